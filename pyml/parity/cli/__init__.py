@@ -1,6 +1,7 @@
 """The `pyml` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
 import io
+import logging
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 
+from pyml.parity.cli import options
 from pyml.parity.cli.capture import capture
 from pyml.parity.cli.check import check
 from pyml.parity.cli.demo import demo
@@ -23,6 +25,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except ParityError as problem:
+            logging.getLogger(__name__).debug("The command failed", exc_info=True)
             click.echo(f"pyml: {problem}", err=True)
             context.exit(2)
         except KeyboardInterrupt:  # click would exit 1, which means "differs"
@@ -38,6 +41,10 @@ class _Commands(click.Group):
 @click.version_option(package_name="pyml-parity", prog_name="pyml")
 def commands() -> None:
     """Check Python ports against their MATLAB originals, run in GNU Octave."""
+
+
+for command in (commands, capture, check, guide, init, record):
+    options.verbose(command)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """The options that the commands which run pairs share."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,25 @@ import click
 from pyml.parity.core.model import DEFAULT_TIMEOUT, Settings, new_seed
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _show_log(context: click.Context, option: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted:
+        handler = logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(asctime)s.%(msecs)03d %(message)s", "%H:%M:%S"))
+        log = logging.getLogger("pyml")
+        log.handlers = [handler]
+        log.setLevel(logging.DEBUG)
+
+
+verbose = click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=_show_log,
+    help="Log each step, and each exception that pyml went on after, to standard error.",
+)
 
 
 def effort_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -54,6 +54,7 @@ class Failure:
     counterexample: Counterexample
     explanations: list[Explanation]
     notes: Sequence[str]
+    further: Sequence[Trial] = ()  # the witnesses of the other failures
 
 
 def investigate(
@@ -83,12 +84,14 @@ def investigate(
         notes.append("Python hung or crashed at a first attempt, so no experiment was made.")
         return Failure(study.witness, replace(written, source=source), [], notes)
     diagnosis = diagnose.diagnose(study)
-    further: list[OtherFailure] = []
+    further: list[tuple[Trial, OtherFailure]] = []
     # Another fault must not hide this difference.
     with budget.share(0.9), contextlib.suppress(ParityError):
         further.extend(inquiry.others(study, diagnosis))
-    written = replace(written, source=source, location=diagnosis.location, others=tuple(further))
-    return Failure(study.witness, written, diagnosis.explanations, notes)
+    also = tuple(failure for _, failure in further)
+    written = replace(written, source=source, location=diagnosis.location, others=also)
+    witnesses = [trial for trial, _ in further]
+    return Failure(study.witness, written, diagnosis.explanations, notes, witnesses)
 
 
 @dataclass(frozen=True)
@@ -143,7 +146,7 @@ class _Inquiry:
         sources = in_use or known.values() or [self.target.source]
         return Source("\n".join(source.code for source in sources))
 
-    def others(self, first: Study, diagnosis: Diagnosis) -> Iterator[OtherFailure]:
+    def others(self, first: Study, diagnosis: Diagnosis) -> Iterator[tuple[Trial, OtherFailure]]:
         """Failures that are not the first one in another guise."""
         judge, known = self.ready.judge, [(first, diagnosis)]
         alike = judge.screen([t.case for t in diagnosis.elsewhere]) if diagnosis.elsewhere else []
@@ -157,7 +160,7 @@ class _Inquiry:
                 written = replace(written, source=ruling.trial.case.source, location=found.location)
                 # Among flags and counts, many an edit mends a lone case.
                 is_thin = is_alike and all(is_whole(a.original) for a in study.answers)
-                yield OtherFailure(written, [] if is_thin else found.explanations)
+                yield study.witness, OtherFailure(written, [] if is_thin else found.explanations)
             if len(known) == _MOST_FAILURES:
                 return
 

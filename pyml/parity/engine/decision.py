@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from pyml.parity.compare.judge import Ruling
 from pyml.parity.core import budget
 from pyml.parity.core.coverage import Coverage
 from pyml.parity.core.errors import ParityError
@@ -28,9 +27,9 @@ from pyml.parity.engine.edges import difference_near
 from pyml.parity.engine.effects import files_left_out
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.prepare import Prepared
+from pyml.parity.engine.recall import Recall
 from pyml.parity.engine.search import Search
 from pyml.parity.engine.sequences import shortest
-from pyml.parity.inputs.saved import Memory
 from pyml.parity.sides.octave.figures.channels import OctavePictures
 from pyml.parity.sides.port.figures.channels import PortPictures
 
@@ -79,16 +78,17 @@ def decide(
     agrees: Callable[[Pair, int], bool],  # another whole check, on a seed, for testing advice
     ready: Prepared,
 ) -> Decision:
-    memory = None
-    if ready.sampler and settings.recall:
-        memory = Memory(pair, ready.bench.port.loaded.label, ready.sampler.inputs)
-    found, seed = _recalled(memory, ready)
-    if found:
-        findings = Findings(found, Evidence(compared=1))
-        explored = Explored(found, Coverage(), notes=[_RECALLED])
+    recall, seed = Recall(pair, target, ready), ready.seed
+    if recalled := recall.difference() if settings.recall else None:
+        findings, explored = Findings(None, Evidence(compared=1)), Explored(None, Coverage())
     else:
         findings, explored = look(ready, settings, progress)
-        found = explored.found
+        # A seed repeats its search, and then answers for the witnesses that it has shown.
+        if not explored.found and settings.explain and not settings.recall:
+            recalled = recall.difference(seed)
+    if recalled:
+        explored, seed = Explored(recalled[0], Coverage(), notes=[_RECALLED]), recalled[1]
+    found = explored.found
     evidence = findings.evidence
     if ready.sampler:
         evidence = replace(evidence, families=ready.sampler.named(evidence.families))
@@ -110,8 +110,7 @@ def decide(
     with budget.share(0.3):
         found = shortest(found, ready.judge, ready.domain(found.trial.case))
     failure = investigate(pair, target, ready, found, settings, lambda other: agrees(other, seed))
-    if memory and found.trial.case.source == "generated":
-        memory.keep(failure.witness.case, seed)
+    recall.keep([failure.witness, *failure.further], seed)
     pictures = _pictures(ready, [failure.witness]) if settings.pictures else {}
     notes = [*seen.notes, *failure.notes]
     return Decision("differ", "", evidence, failure, notes, pictures, seed, [failure.witness])
@@ -133,16 +132,6 @@ def _without_difference(
         pictures=_pictures(ready, findings.agreed) if settings.pictures else {},
         trials=[trial for trial in findings.telling if not trial.original.error],
     )
-
-
-def _recalled(memory: Memory | None, ready: Prepared) -> tuple[Ruling | None, int]:
-    """An earlier witness that still differs, and the seed that found it; else this run's seed."""
-    if memory and ready.assembler and (recalled := memory.recall()):
-        sample, stream, seed = recalled
-        cases = ready.assembler.cases([sample], [stream])
-        if found := ready.judge.settle(ready.judge.screen(cases)):
-            return found, seed
-    return None, ready.seed
 
 
 def _pictures(ready: Prepared, trials: Sequence[Trial]) -> dict[str, list[bytes]]:

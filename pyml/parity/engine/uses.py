@@ -1,6 +1,7 @@
 """All the files on which a pair's verdict rests, so that a later run can tell if one changed."""
 
 import os
+import re
 from pathlib import Path
 
 from pyml.parity.core.model import Pair, Uses
@@ -8,6 +9,8 @@ from pyml.parity.core.target import Target
 from pyml.parity.engine.prepare import Prepared
 from pyml.parity.inputs.calls import store as calls
 from pyml.parity.sides.folder import Usage
+
+_TEXT = re.compile(r"""(["'])([\w./~ -]{1,200})\1""")
 
 
 def watched(pair: Pair, target: Target, ready: Prepared) -> Uses:
@@ -22,13 +25,29 @@ def watched(pair: Pair, target: Target, ready: Prepared) -> Uses:
 
         usages += [Usage(read={store.file_of(pair).absolute()}), ready.recorded_usage()]
     code = {*target.files, *(file for usage in usages for file in usage.code)}
-    data = {file for usage in usages for file in usage.read | usage.missing}
+    data = {file for usage in usages for file in usage.read | usage.missing | usage.unwatched}
+    data |= {named for file in code if file.suffix == ".py" for named in _literals(file, pair)}
     return Uses(
         frozenset(code | data | _named(pair)),
         frozenset(folder for usage in usages for folder in usage.listed),
         frozenset({pair.folder.resolve(), *target.folders, *(file.parent for file in code)}),
         frozenset(file.stem for file in target.files if file != target.file),
     )
+
+
+def _literals(code: Path, pair: Pair) -> set[Path]:
+    """Returns the files that the texts in a Python file name, which compiled code may read.
+
+    Each text is tried beside the file, in the project's folder, and in any folder that another
+    text names, as in `HERE / "data" / "grid.nc"`.
+    """
+    try:
+        texts = {found[2] for found in _TEXT.finditer(code.read_text("utf-8", "replace"))}
+    except OSError:
+        return set()
+    homes = {code.parent, code.parent.parent, pair.folder.resolve()}
+    homes |= set(filter(os.path.isdir, (home / text for home in homes for text in texts)))
+    return set(filter(os.path.isfile, (home / t for home in homes for t in texts if "." in t)))
 
 
 def guessed(pair: Pair, target: Target | None) -> Uses:

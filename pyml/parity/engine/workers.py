@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import logging
 import multiprocessing
 import os
 import shutil
@@ -12,14 +13,18 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
+from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn, Self, cast
 
 from pyml.parity.core.model import Pair, Result, Settings
+from pyml.parity.sides import confinement
 from pyml.parity.sides.folder import watching
 from pyml.parity.sides.octave import process
 
+_log, _PACKAGE_LOG = logging.getLogger(__name__), logging.getLogger("pyml")
 _GRACE = 2.0  # for a port to notice its own deadline
 _IMPORT_PATIENCE = 30.0
 
@@ -155,7 +160,8 @@ class _Worker:
         # All its temporary files go here, so that none is left if it has to be killed.
         self._folder = tempfile.mkdtemp("", "pyml-", process.shared_folder())
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_work, args=(far_end, self._beats, self._folder))
+        given = far_end, self._beats, self._folder, _PACKAGE_LOG.getEffectiveLevel()
+        self.process = context.Process(target=_work, args=given)
         main = sys.modules["__main__"]
         try:  # a spawned process would run the user's main script again
             sys.modules["__main__"] = main if forks else ModuleType("__main__")
@@ -177,7 +183,10 @@ class _Worker:
             if isinstance(message, _Done):
                 self.job = None
                 return message
-            if isinstance(message, str):
+            if isinstance(message, logging.LogRecord):
+                message.msg = f"{self.job.pair.name}: {message.msg}"
+                logging.getLogger(message.name).handle(message)
+            elif isinstance(message, str):
                 self.input = message
             elif progress:
                 progress(self.job.pair, *message)
@@ -218,7 +227,15 @@ def _error(job: _Job, reason: str) -> Result:
     return Result(pair.name, "error", reason, job.settings.seed or 0, original=pair.original)
 
 
-def _work(pipe: Connection, beats: Any, folder: str) -> None:
+class _ToSupervisor(QueueHandler):
+    def enqueue(self, record: logging.LogRecord) -> None:
+        pipe: Any = self.queue
+        pipe.send(record)
+
+
+def _work(pipe: Connection, beats: Any, folder: str, log_level: int) -> None:
+    _PACKAGE_LOG.handlers, _PACKAGE_LOG.propagate = [_ToSupervisor(cast(Any, pipe))], False
+    _PACKAGE_LOG.setLevel(log_level)
     tempfile.tempdir = folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)
@@ -228,8 +245,10 @@ def _work(pipe: Connection, beats: Any, folder: str) -> None:
         os.dup2(nowhere, stream)
     with contextlib.suppress(EOFError):
         while True:
-            pipe.send(_carry_out(pipe.recv(), pipe, beats))
-    _end_with_parent(folder)
+            job = pipe.recv()
+            confinement.confine_process(Path(folder), job.pair.folder)
+            pipe.send(_carry_out(job, pipe, beats))
+    confinement.exempt(_end_with_parent, folder)
 
 
 def _carry_out(job: _Job, pipe: Connection, beats: Any) -> _Done:
@@ -242,6 +261,7 @@ def _carry_out(job: _Job, pipe: Connection, beats: Any) -> _Done:
     try:
         result = job.task(job.pair, job.settings, lambda *news: pipe.send(news))
     except (Exception, KeyboardInterrupt) as problem:
+        _log.debug("pyml itself failed", exc_info=True)
         result = _error(job, f"pyml itself failed: {type(problem).__name__}: {problem}")
     return _Done(result, bool(Surroundings.other_libraries))
 

@@ -1,48 +1,54 @@
-"""The last witness of each pair, kept in the user's cache to be tried first next time."""
+"""The witnesses that a pair's checks have shown, kept in the user's cache to be tried again.
+
+A witness is shrunk, so it is seldom among the cases of any search. Without this memory, a port
+with one of two faults mended could pass while the input in its last report still differs.
+"""
 
 import contextlib
 import hashlib
-import os
+import logging
+import pickle
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import platformdirs
 
-from pyml.parity.core.model import Case, Pair, Sample
-from pyml.parity.core.spec import Inputs
-from pyml.parity.core.values import cell, wire
-from pyml.parity.inputs.generate import domain
+from pyml.parity.core.model import Case
+from pyml.parity.core.values import count_elements
 
-_LARGEST = 1_000_000
+_log = logging.getLogger(__name__)
+_MOST_KEPT = 12
+_LARGEST = 1_000_000  # elements
+
+
+class Witness(NamedTuple):
+    case: Case
+    seed: int  # of the check that showed it
 
 
 class Memory:
-    def __init__(self, pair: Pair, port_label: str, inputs: Inputs) -> None:
-        identity = repr((str(pair.folder.resolve()), pair.original, port_label, inputs.text))
-        name = hashlib.sha256(identity.encode(errors="backslashreplace")).hexdigest()[:32]
+    def __init__(self, identity: object) -> None:
+        """`identity` names the pair and its domain, so a witness never outlives that domain."""
+        name = hashlib.sha256(repr(identity).encode(errors="backslashreplace")).hexdigest()[:32]
         self._file = platformdirs.user_cache_path("pyml", appauthor=False) / "witnesses" / name
-        self._inputs = inputs
 
-    def recall(self) -> tuple[Sample, int, int] | None:
-        """The sample, its stream, and the seed that found it. A damaged entry is as none."""
+    def recall(self) -> list[Witness]:
+        """Returns the newest first. A damaged entry is as none."""
         try:
-            numbers, *arrays = wire.decode(self._file.read_bytes()).flat
-            seed, stream, *sizes = numbers.ravel().tolist()
-            names = (size.name for size in self._inputs.sizes)
-            sample = Sample(dict(zip(names, sizes, strict=True)), tuple(arrays))
-            return (sample, stream, seed) if domain.in_domain(self._inputs, sample) else None
-        except Exception:
-            return None
+            return [Witness(*each) for each in pickle.loads(self._file.read_bytes())]
+        except FileNotFoundError:
+            return []
+        except Exception:  # unpickling raises all kinds
+            _log.debug("%s cannot be read", self._file, exc_info=True)
+            return []
 
-    def keep(self, case: Case, seed: int) -> None:
-        if case.sample is None or sum(array.nbytes for array in case.sample.arrays) > _LARGEST:
-            return
-        sizes = [case.sample.sizes[size.name] for size in self._inputs.sizes]
-        numbers = np.array([[seed, case.stream, *sizes]], np.uint64)
+    def keep(self, cases: Sequence[Case], seed: int) -> None:
+        new = [Witness(case, seed) for case in cases if count_elements(case.values) <= _LARGEST]
+        kept = {pickle.dumps(each): each for each in (*new, *self.recall())}
         with contextlib.suppress(OSError):  # a check works without a cache
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            handle, name = tempfile.mkstemp(dir=self._file.parent)
-            with os.fdopen(handle, "wb") as file:
-                file.writelines(wire.encode(cell([numbers, *case.sample.arrays])))
-            Path(name).replace(self._file)
+            with tempfile.NamedTemporaryFile(dir=self._file.parent, delete=False) as file:
+                pickle.dump([*kept.values()][:_MOST_KEPT], file)
+            Path(file.name).replace(self._file)

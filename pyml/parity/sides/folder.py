@@ -13,6 +13,7 @@ import os
 import re
 import shutil
 import stat
+import sys
 import tempfile
 import threading
 from collections.abc import Hashable, Iterator, Sequence
@@ -26,6 +27,10 @@ _DEVICE = re.compile(r"/(dev(?!/shm/)|proc|sys)/|\\\\\.\\")
 _WILDCARD = re.compile(r"[*?[]")
 
 
+class TooLargeToCopy(ParityError):
+    """A file or folder may be changed only as a copy, and it is past the limits for one."""
+
+
 @dataclass
 class Usage:
     """The user's files that a side really used, however their names were built."""
@@ -35,15 +40,16 @@ class Usage:
     missing: set[Path] = field(default_factory=set)  # looked for, and not there
     listed: set[Path] = field(default_factory=set)
     written: set[str] = field(default_factory=set)  # or deleted; named from the project's folder
+    unwatched: set[Path] = field(default_factory=set)  # compiled code or a program may have read
 
     def without(self, folders: Sequence[Path]) -> "Usage":
         """Less the files in these folders, such as those of a library."""
         starts = tuple(os.path.join(folder, "") for folder in folders)
-        code, read, missing, listed = (
+        code, read, missing, listed, unwatched = (
             {path for path in paths if not f"{path}{os.sep}".startswith(starts)}
-            for paths in (self.code, self.read, self.missing, self.listed)
+            for paths in (self.code, self.read, self.missing, self.listed, self.unwatched)
         )
-        return Usage(code, read, missing, listed, set(self.written))
+        return Usage(code, read, missing, listed, set(self.written), unwatched)
 
 
 class WorkFolder:
@@ -53,8 +59,11 @@ class WorkFolder:
     that it is to use instead.
     """
 
-    def __init__(self, root: Path, folders: Sequence[Path], usage: Usage) -> None:
+    def __init__(
+        self, root: Path, folders: Sequence[Path], usage: Usage, is_confined: bool
+    ) -> None:
         self.root, self.usage = root, usage
+        self.is_confined = is_confined  # whether the side runs under the kernel's guard
         self.folders = list(dict.fromkeys(folders))
         self._tree, self.temp = (Path(tempfile.mkdtemp("", kind, root)) for kind in ("all", "tmp"))
         self.home = self.twin(folders[0])
@@ -196,8 +205,14 @@ class WorkFolder:
         twin.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(source, twin)
         twin.chmod(twin.stat().st_mode | stat.S_IWUSR)
+        os.utime(twin, ns=(0, twin.stat().st_mtime_ns))  # so that a read of it shows
         self._stamps[twin], self._copies[twin] = _stamp(twin), source
         return True
+
+    def note_usage(self) -> None:
+        """Bring `usage` up to date with what was written, and with the copies that were read."""
+        self.changes()
+        self.usage.unwatched |= {origin for twin, origin in self._copies.items() if _was_read(twin)}
 
     def walk(self, path: Path, hidden: bool = True) -> Iterator[Path]:
         """It and all that the side sees in it, the nearest first."""
@@ -214,7 +229,7 @@ class WorkFolder:
             entries.append((entry, source := self.source(entry)))
             size += source.stat().st_size if source.is_file() and not self._is_twin(source) else 0
             if size > _MOST_BYTES or len(entries) > _MOST_FILES:
-                raise ParityError(
+                raise TooLargeToCopy(
                     f"{self.real(path)} would be changed. pyml lets that happen only to a copy, "
                     f"and copies no more than 1 GiB or {_MOST_FILES:,} files"
                 )
@@ -261,7 +276,8 @@ class WorkFolder:
                 with contextlib.suppress(OSError):  # Windows keeps a file that is still open
                     twin.unlink()
                 self._stamps.pop(twin, None)
-                self._copies.pop(twin, None)
+                if origin := self._copies.pop(twin, None):
+                    self.usage.unwatched.add(origin)
         for folder, _, _ in os.walk(self._tree, topdown=False):
             if Path(folder) not in self._standing:
                 with contextlib.suppress(OSError):  # it holds copies
@@ -363,7 +379,15 @@ def _stamp(file: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
+def _was_read(copy: Path) -> bool:
+    """True also where the file system does not keep the time of a read."""
+    if sys.platform != "linux" or not copy.exists():
+        return True
+    return bool(copy.stat().st_atime_ns or os.statvfs(copy).f_flag & os.ST_NOATIME)
+
+
 def _backdated(file: Path) -> tuple[int, int]:
     """So that a write within the same tick of the clock shows."""
-    os.utime(file, (earlier := file.stat().st_mtime - 2, earlier))
+    if not file.is_symlink():  # a program may have made one, to a file of the user's
+        os.utime(file, (earlier := file.stat().st_mtime - 2, earlier))
     return _stamp(file)

@@ -291,12 +291,16 @@ def fingerprint(value: Any) -> Hashable:
         kept = entries.data != 0
         return (
             value.shape,
-            *(i[kept].tobytes() for i in entries.coords),
+            *(i[kept].tobytes() for i in _coordinates(entries)),
             fingerprint(entries.data[kept]),
         )
     if type(value) is float:
         return value.hex()
     return value if isinstance(value, str | int) else repr(value)
+
+
+def _coordinates(entries: Any) -> Sequence[Array]:
+    return (entries.row, entries.col) if entries.ndim == 2 else entries.coords
 
 
 def fingerprints(values: Iterable[Any]) -> tuple[Hashable, ...]:

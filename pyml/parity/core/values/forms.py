@@ -170,7 +170,7 @@ def _is_numeric(items: Sequence[Any], depth: int) -> bool:
     """Whether nested lists spell a rectangular array of numbers."""
     if depth > MAX_NESTING or not items:
         return False
-    if all(isinstance(item, int | float | complex | np.number | np.bool) for item in items):
+    if all(isinstance(item, int | float | complex | np.number | np.bool_) for item in items):
         return True
     rows = all(isinstance(item, list) and _is_numeric(item, depth + 1) for item in items)
     return rows and len({np.shape(item) for item in items}) == 1

@@ -49,7 +49,7 @@ class Packer:
                 return {"cell": [value.shape, self.each(value.ravel("F").tolist())]}
             case np.ndarray():
                 return {"array": self.array(value)}
-            case np.number() | np.bool():
+            case np.number() | np.bool_():
                 return {"scalar": self.array(np.asarray(value))}
             case float() if not math.isfinite(value):
                 return {"float": repr(value)}

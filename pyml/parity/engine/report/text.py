@@ -197,7 +197,7 @@ def _element(value: object, python: bool) -> str:
 
     from pyml.parity.core.values.literals import brief, number_text
 
-    if isinstance(value, np.bool):
+    if isinstance(value, np.bool_):
         return str(value) if python else str(value).lower()
     return (
         number_text(value)

@@ -4,6 +4,8 @@ Importing oct2py starts an Octave, changes the environment, swallows Ctrl-C and 
 in the current folder at exit, so it is kept out of the user's process. This one keeps Octave
 serving requests, and leaves the file `failed` if it cannot. When its input ends, however the parent
 ended, it kills Octave and removes the scratch folder.
+
+Given the project's folder as its argument, it puts Octave under the kernel's guard.
 """
 
 import contextlib
@@ -46,6 +48,13 @@ def cap_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (half, hard))
 
 
+def confine(scratch: Path, project: Path) -> None:
+    sys.path.append(str(Path(__file__).parents[4]))  # pyml need not be installed
+    from pyml.parity.sides import confinement
+
+    confinement.confine(scratch, project)
+
+
 def main() -> None:
     scratch = Path.cwd().parent
     # On Windows, a thread that waits on standard input blocks the loading of libraries.
@@ -54,6 +63,8 @@ def main() -> None:
     threading.Thread(target=listen, args=(parent, scratch), daemon=True).start()
     cap_memory()
     try:
+        for project in sys.argv[1:]:  # after the listener has started, which must still tidy up
+            confine(scratch, Path(project))
         from oct2py import octave
 
         octave.restart = lambda: None  # the parent replaces a dead Octave, with its set-up

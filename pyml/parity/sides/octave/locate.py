@@ -51,6 +51,13 @@ class Octave:
         """Whether another program starts it, perhaps in a sandbox with a /tmp of its own."""
         return bool(self.arguments) or not self.executable.resolve().name.startswith("octave")
 
+    @property
+    def is_wrapped(self) -> bool:
+        """Whether it is launched, or is a script that may launch it."""
+        with contextlib.suppress(OSError), self.executable.open("rb") as program:
+            return self.is_launched or program.read(2) == b"#!"
+        return self.is_launched
+
     def __str__(self) -> str:
         return " ".join(self.command)
 

@@ -2,6 +2,8 @@
 
 import atexit
 import contextlib
+import functools
+import logging
 import os
 import shlex
 import shutil
@@ -10,15 +12,18 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import BinaryIO
 
 from pyml.parity.core import budget
 from pyml.parity.core.errors import ParityError
+from pyml.parity.sides import confinement, landlock
 from pyml.parity.sides.octave.bell import bell
 from pyml.parity.sides.octave.locate import Octave, find_octave
 
+_log = logging.getLogger(__name__)
 _HERE = Path(__file__).parent
 _PATIENCE = 60.0  # for starting Octave and for moving data, which the user's time-out leaves out
 _POLL = 0.05
@@ -44,10 +49,18 @@ class Process:
         self.setup = ""  # user code that has run here and cannot be undone
         self.tidy: Callable[[], None] = lambda: None  # removes the last pair's files
         (self.scratch / "work").mkdir()
+        self.is_confined = self._starts_confined()
         self._asked, self._answered = (bell(self.scratch / name) for name in ("asked", "answered"))
         with (self.scratch / "said").open("wb") as said:
-            self._host = subprocess.Popen(
-                [sys.executable, "-P", str(_HERE / "host.py")],
+            # The host confines itself, to less than a worker may write.
+            self._host = confinement.exempt(
+                subprocess.Popen,
+                [
+                    sys.executable,
+                    "-P",
+                    str(_HERE / "host.py"),
+                    *[str(Path.cwd())] * self.is_confined,
+                ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=said,
@@ -58,6 +71,22 @@ class Process:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         _running.add(self)
+
+    def _starts_confined(self) -> bool:
+        """Whether this Octave can run under the kernel's guard.
+
+        A launcher that builds a sandbox of its own cannot, as the guard forbids mounting.
+        """
+        if not landlock.is_available() or not self.octave.is_wrapped:
+            return landlock.is_available()
+        command = (*self.octave.command, "--version")
+        if command not in _launchers:
+            environment = self._environment()
+            _launchers[command] = confinement.exempt(
+                _runs_confined, command, environment, self.scratch
+            )
+            _log.info("%s runs under the kernel's guard: %s", self.octave, _launchers[command])
+        return _launchers[command]
 
     def _environment(self) -> dict[str, str]:
         unwanted = ("OCTAVE", "OCTAVE_CLI_OPTIONS", "DISPLAY", "WAYLAND_DISPLAY", "PYTHONWARNINGS")
@@ -129,7 +158,8 @@ class Process:
         """oct2py keeps what Octave said to itself, so Octave is started once more, directly."""
         command = [*self.octave.command, *_OPTIONS, "--eval", "disp(mean([41, 43]))"]
         try:
-            tried = subprocess.run(
+            tried = confinement.exempt(
+                subprocess.run,
                 command,
                 cwd=self.scratch / "work",
                 env=self._environment(),
@@ -173,6 +203,19 @@ class Process:
                 pipe.close()
 
 
+def _runs_confined(command: Sequence[str], environment: dict[str, str], scratch: Path) -> bool:
+    nowhere = subprocess.DEVNULL
+    start = functools.partial(
+        subprocess.call, env=environment, stdin=nowhere, stdout=nowhere, stderr=nowhere
+    )
+    with ThreadPoolExecutor(1, "", confinement.confine, (scratch, Path.cwd())) as thread:
+        try:
+            return not thread.submit(start, command, timeout=_PATIENCE).result()
+        except (OSError, subprocess.TimeoutExpired):
+            _log.debug("The launcher did not start", exc_info=True)
+            return False
+
+
 def shared_folder() -> str:
     """Where to make temporary folders that Octave must see too."""
     folder = os.path.realpath(tempfile.gettempdir())
@@ -192,6 +235,7 @@ def _last_words(said: str) -> str:
     return " ".join(" ".join(said.strip().splitlines()[-4:]).split())[-400:]
 
 
+_launchers: dict[tuple[str, ...], bool] = {}  # whether each starts under the guard
 _running: set[Process] = set()
 _idle: list[Process] = []
 _lock = threading.Lock()

@@ -61,7 +61,7 @@ class Session:
     def usage(self, clears: bool) -> Usage:
         """`clears` says that the code may clear functions, which Octave then knows only by name."""
         reply = self.ask("usage", {})
-        self.folder.changes()
+        self.folder.note_usage()
         self._usage.code |= files.code_run(reply, clears)
         return self._usage.without([*files.library(reply), self.folder.root])
 
@@ -109,7 +109,9 @@ class Session:
 
     def _open_in(self, octave: process.Process) -> None:
         places = [self._opening["folder"], *self._opening["folders"]]
-        self.folder = WorkFolder(octave.scratch, list(map(Path, places)), self._usage)
+        self.folder = WorkFolder(
+            octave.scratch, list(map(Path, places)), self._usage, octave.is_confined
+        )
         tidy, octave.tidy = octave.tidy, self.folder.discard
         try:
             self.described = self._exchange(octave, "open", self._opening)

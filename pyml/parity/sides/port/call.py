@@ -9,6 +9,7 @@ from pyml.parity.core.model import Form
 from pyml.parity.core.values import OMITTED, SEQUENCE
 from pyml.parity.sides.conventions import Keywords
 from pyml.parity.sides.port.loading import Loaded
+from pyml.parity.sides.port.signatures import tensor_maker
 
 
 def matching_name(name: str, known: Iterable[str]) -> str | None:
@@ -45,6 +46,7 @@ class Call:
             place: name for place, own in enumerate(names) if (name := matching_name(own, by_name))
         }
         self._keywords = self._keyword_only
+        self._tensor_makers = [(p.name, maker) for p in parameters if (maker := tensor_maker(p))]
 
     def check(self, forms: Sequence[Form] = ()) -> None:
         """That the port takes these arguments, all of them passed."""
@@ -59,6 +61,14 @@ class Call:
                 f"the port takes ({', '.join(self._parameters)}), "
                 f"but the inputs are {names}: {problem}"
             ) from None
+
+    def tensors(self, forms: Sequence[Form]) -> dict[int, str]:
+        """Returns, by place, the maker of each argument that the port declares to be a tensor."""
+        if not self._tensor_makers:
+            return {}
+        given, keywords = self.arranged(range(len(forms)), forms, None)
+        places = dict(zip(self._parameters, given, strict=False)) | keywords
+        return {places[name]: maker for name, maker in self._tensor_makers if name in places}
 
     def arranged(
         self, arguments: Sequence[Any], forms: Sequence[Form], rng: Any

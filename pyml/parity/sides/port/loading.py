@@ -26,6 +26,7 @@ from pyml.parity.sides.port.guard import Overran, guarded
 from pyml.parity.sides.port.modules import OwnModules
 from pyml.parity.sides.port.obstacles import module_remedy
 from pyml.parity.sides.port.settings import LIBRARIES
+from pyml.parity.sides.port.signatures import signature_of
 from pyml.parity.sides.port.surroundings import Surroundings
 
 _SPARSE_CLASS = r"\b(?:(?:csr|csc|coo|lil|dok|dia|bsr)_|sp)(matrix|array)\b"
@@ -66,7 +67,7 @@ class Loaded:
     @functools.cached_property
     def signature(self) -> inspect.Signature | None:
         try:
-            return inspect.signature(self.function)
+            return signature_of(self.function)
         except (TypeError, ValueError):
             return None
 

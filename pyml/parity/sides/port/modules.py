@@ -149,12 +149,25 @@ class _Finder:
 
 
 @contextlib.contextmanager
-def importing(after: Callable[[str], None], package: str) -> Iterator[None]:
-    """`after` is told the top package of each import statement in the user's own code."""
-    real = builtins.__import__
+def importing(
+    after: Callable[[str], None], after_loading: Callable[[], None], package: str
+) -> Iterator[None]:
+    """`after` is told the top package of each import statement in the user's own code.
+
+    `after_loading` is called when one of those, or an outermost import, has loaded new modules.
+    """
+    real, depth = builtins.__import__, 0
 
     def noting(name: str, globals: Any = None, *args: Any, **kwargs: Any) -> ModuleType:
-        module = real(name, globals, *args, **kwargs)
+        nonlocal depth
+        count, depth = len(sys.modules), depth + 1
+        try:
+            module = real(name, globals, *args, **kwargs)
+        finally:
+            depth -= 1
+        if len(sys.modules) != count and (not depth or (globals and is_own(globals))):
+            with watching(None):
+                after_loading()
         if name not in seen and globals and is_own(globals):
             seen.add(name)
             with watching(None):

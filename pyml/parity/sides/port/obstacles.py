@@ -1,18 +1,36 @@
 """Errors of a port that come from what this machine lacks, and so are no difference."""
 
+import errno
+import os
 import re
 import sys
 
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Case
 from pyml.parity.core.values import leaves_of
+from pyml.parity.sides import confinement
 
+_DENIED = re.compile(f"{os.strerror(errno.EACCES)}|{os.strerror(errno.EXDEV)}")
+_WANTS_TENSORS = re.compile(
+    r"must be (tuple of )?Tensors?, not (numpy\.|float)|received an invalid combination.*numpy\."
+    r"|'numpy.ndarray' object has no attribute 'at'"
+)
 _MODULE = re.compile(r"ModuleNotFoundError: (?:No module named '(\w+))?")
 
 
 def check(error: str, case: Case) -> None:
     if remedy := module_remedy(error):
         raise ParityError(f"the port cannot run: {error}.{remedy}")
+    if _WANTS_TENSORS.search(error) and ("torch" in sys.modules or "jax" in sys.modules):
+        raise ParityError(
+            f"the port takes tensors, and was given NumPy arrays ({error}). Annotate those "
+            "parameters as torch.Tensor or jax.Array, or convert them in the port"
+        )
+    if confinement.is_confined() and _DENIED.search(error):
+        raise ParityError(
+            f"the port was kept from changing a file outside its private folder ({error}). "
+            "Have it use a relative name, or a temporary folder"
+        )
     if error.startswith("FileNotFoundError"):
         # A bad name among the inputs is for the port to cope with, as its original did.
         texts = [

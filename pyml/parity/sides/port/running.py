@@ -5,6 +5,8 @@ import contextlib
 import copy
 import functools
 import inspect
+import logging
+import pkgutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -30,6 +32,7 @@ from pyml.parity.sides.port.playing import PortArguments, ReturnedFunction, play
 from pyml.parity.sides.port.shared import with_globals
 from pyml.parity.sides.side import PortChannel, Request
 
+_log = logging.getLogger(__name__)
 _IMMUTABLE = (float, int, str, bool, complex, np.generic, type(None))
 _COMPARED: dict[str, Callable[[], PortChannel]] = {
     "figure": PortFigures,
@@ -55,7 +58,8 @@ class Port:
         surroundings = self.loaded.surroundings
         surroundings.folder.keeps_state = request.keep_state
         outcomes = self._run(cases, request)
-        while surroundings.supply(outcome.error for outcome in outcomes if outcome.error):
+        is_experiment = bool(request.channels or request.probe)
+        while not is_experiment and surroundings.supply(o.error for o in outcomes if o.error):
             outcomes = self._run(cases, request)
         return outcomes
 
@@ -183,6 +187,8 @@ class Port:
         arguments: Sequence[Any],
         channels: Sequence[PortChannel],
     ) -> Outcome:
+        if tensors := call.tensors(case.forms):
+            arguments = [_as_tensor(value, tensors.get(at)) for at, value in enumerate(arguments)]
         given, keywords = call.arranged(arguments, case.forms, self._replay.rng)
         self._overflowed = False
         self._replay.begin(case.draws or ())
@@ -204,6 +210,13 @@ class Port:
             self.regrouped = self._replay.regrouped
         kept = _kept(returned, self._alone)
         return Outcome((kept,), "", (), misdrawn, None, self._overflowed, seen)
+
+
+def _as_tensor(value: Any, maker: str | None) -> Any:
+    """PyTorch's shares the array's memory, so a change of it is seen as any other is."""
+    if maker and isinstance(value, np.ndarray | np.number | int | float | complex):
+        return pkgutil.resolve_name(maker)(np.asarray(value))
+    return value
 
 
 def _with_sparse_matrices(value: Any) -> Any:
@@ -232,5 +245,6 @@ def _kept(value: Any, surroundings: Callable[[], Any], depth: int = 0) -> Any:
         return value
     try:
         return copy.deepcopy(value)
-    except Exception:
+    except Exception:  # a user's object may raise anything
+        _log.debug("An answer could not be copied", exc_info=True)
         return value

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
 
-from pyml.parity.sides import programs
+from pyml.parity.sides import confinement, programs
 from pyml.parity.sides.folder import Usage, watching
 from pyml.parity.sides.port.files.folder import PortFolder
 from pyml.parity.sides.port.files.stand_ins import redirected
@@ -22,7 +22,7 @@ from pyml.parity.sides.port.settings import LIBRARIES, OwnSettings
 class Surroundings:
     """A port that is given as a function has no `own` modules: it lives among the caller's."""
 
-    # Those that ports have used in this process, and whose settings cannot be put back.
+    # Those that ports have used in this process, and whose settings or code cannot be put back.
     other_libraries: ClassVar[set[str]] = set()
 
     def __init__(
@@ -30,7 +30,8 @@ class Surroundings:
     ) -> None:
         with watching(None):
             root = Path(tempfile.mkdtemp(prefix="pyml-port-")).resolve()
-            self.folder = PortFolder(root, [folder.resolve() for folder in folders], Usage())
+            places = [folder.resolve() for folder in folders]
+            self.folder = PortFolder(root, places, Usage(), confinement.is_confined())
         weakref.finalize(self, _remove, root)
         self._own, self._scope, self._settings = own, scope or {}, OwnSettings()
         self._libraries: set[str] = set()
@@ -46,7 +47,6 @@ class Surroundings:
 
         def after_import(name: str) -> None:
             note_settings()
-            stand_in()
             self._libraries.add(name)
 
         try:
@@ -54,25 +54,31 @@ class Surroundings:
                 self._own.visible() if self._own else contextlib.nullcontext(),
                 self._settings.applied() as note_settings,
                 redirected(self.folder, self._scope) as stand_in,
-                importing(after_import, self._own.package if self._own else ""),
+                importing(after_import, stand_in, self._own.package if self._own else ""),
             ):
                 yield
         finally:
             shared = self._libraries - self.modules.keys() - LIBRARIES
-            self.other_libraries.update(shared - sys.stdlib_module_names)
+            compiled = {file.name for file in self.folder.usage.code if file.suffix != ".py"}
+            self.other_libraries.update(shared - sys.stdlib_module_names, compiled)
 
     def supply(self, errors: Iterable[str]) -> bool:
-        """Compiled code reads past us. Give it the files that it missed; whether there were any."""
+        """Returns whether a port that raised these errors was given files that it may have missed.
+
+        Compiled code reads past the stand-ins, and finds only what is really in the private folder.
+        """
         new = list(dict.fromkeys(error for error in errors if error not in self._complaints))[:20]
         self._complaints.update(new)
-        return any([programs.copy_named(self.folder, e, self.folder.home) for e in new])  # noqa: C419
+        folder = self.folder
+        made = [programs.copy_named(folder, error, folder.home) for error in new]
+        return bool(new) and (programs.copy_nearest(folder, folder.home) or any(made))
 
     def usage(self) -> Usage:
-        self.folder.changes()
+        self.folder.note_usage()
         usage = self.folder.usage
         scopes = [self._scope, *map(vars, self.modules.values())]
         usage.code |= {Path(scope["__file__"]) for scope in scopes if scope.get("__file__")}
-        for paths in (usage.read, usage.missing, usage.listed):
+        for paths in (usage.read, usage.missing, usage.listed, usage.unwatched):
             paths -= {path for path in paths if not is_users(str(path))}
         return usage.without([self.folder.root, Path(sysconfig.get_path("stdlib"))])
 

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import platformdirs
+
 from pyml.parity.core.errors import ParityError
 from pyml.parity.sides.folder import WorkFolder, watching
 from pyml.parity.sides.port.guard import Heartbeat
@@ -22,13 +24,11 @@ class PortFolder(WorkFolder):
 
     def _is_a_librarys_cache(self, path: Path) -> bool:
         """Such as ~/.cache/matplotlib, which would be slow to fill again for each pair."""
-        cache = next((folder for folder in _caches() if folder in path.parents), None)
-        if cache is None or self._is_twin(path) or self._is_in_project(path):
+        cache = _cache_folder()
+        if cache not in path.parents or self._is_twin(path) or self._is_in_project(path):
             return False
-        name = path.relative_to(cache).parts[0]
-        if name.lstrip(".") in sys.stdlib_module_names or (cache == Path.home() and name[0] != "."):
-            return False
-        file = getattr(sys.modules.get(name.lstrip(".")), "__file__", None)
+        library = sys.modules.get(path.relative_to(cache).parts[0])
+        file = getattr(library, "__file__", None)
         return bool(file and not is_users(file))
 
     @contextlib.contextmanager
@@ -44,7 +44,5 @@ class PortFolder(WorkFolder):
 
 
 @functools.cache
-def _caches() -> list[Path]:
-    import platformdirs
-
-    return [platformdirs.user_cache_path(), Path.home() / ".config", Path.home()]
+def _cache_folder() -> Path:
+    return platformdirs.user_cache_path()

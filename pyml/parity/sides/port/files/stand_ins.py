@@ -1,20 +1,19 @@
 """What replaces Python's file functions while a port runs."""
 
-import builtins
 import contextlib
 import functools
-import io
+import logging
 import os
-import shutil
 import sys
 import tempfile
 import threading
+import urllib.parse
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from pyml.parity.sides import programs
-from pyml.parity.sides.folder import this_thread, watching
+from pyml.parity.sides.folder import TooLargeToCopy, this_thread, watching
 from pyml.parity.sides.port.files.audit import listen
 from pyml.parity.sides.port.files.folder import PortFolder
 from pyml.parity.sides.port.files.listing import list_folder, scan_folder
@@ -30,8 +29,10 @@ from pyml.parity.sides.port.files.names import (
     removing_all,
     writing,
 )
+from pyml.parity.sides.port.files.swapping import Maker, Swaps
 from pyml.parity.sides.port.modules import is_users
 
+_log = logging.getLogger(__name__)
 _DESCRIPTORS = ("dir_fd", "src_dir_fd", "dst_dir_fd")  # of a twin, since `opening` gives no other
 
 
@@ -45,21 +46,7 @@ def redirected(folder: PortFolder, scope: dict[str, Any]) -> Iterator[Callable[[
     listen()
     folder.batch = object()
     with contextlib.ExitStack() as undo:
-        waiting = dict(_STAND_INS)
-
-        def stand_in() -> None:
-            for module in waiting.keys() & sys.modules.keys():
-                for place, make in waiting.pop(module).items():
-                    *classes, name = place.split(".")
-                    owner = functools.reduce(getattr, classes, sys.modules[module])
-                    undo.callback(setattr, owner, name, real := getattr(owner, name))
-                    setattr(owner, name, _made(make, real))
-
-        stand_in()
-        for name, value in list(scope.items()):
-            if callable(value) and (made := _MADE.get(id(value))):
-                undo.callback(scope.__setitem__, name, value)
-                scope[name] = made
+        stand_in = undo.enter_context(_SWAPS.installed(scope))
         os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder.temp)))
         undo.callback(setattr, tempfile, "tempdir", tempfile.tempdir)
         tempfile.tempdir = str(folder.temp)
@@ -80,26 +67,18 @@ class _StandIn:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         folder = this_thread.folder
-        if folder is None or kwargs.get("opener"):  # which opens the file itself
+        if folder is None:
             return self._real(*args, **kwargs)
         assert isinstance(folder, PortFolder)
         with folder.attending():
             if any(kwargs.get(name) is not None for name in _DESCRIPTORS):
                 return self._real(*args, **kwargs)
+            if opener := kwargs.get("opener"):  # which opens the file itself
+                return self._real(*args, **kwargs | {"opener": _watched(folder, opener)})
             return self._act(folder, self._real, *args, **kwargs)
 
     def __reduce__(self) -> Any:
         return self._real.__reduce__()
-
-
-_MADE: dict[int, Any] = {}  # by the identity of the real function, which each keeps alive
-Maker = Callable[[Callable[..., Any]], Any]
-
-
-def _made(make: Maker, real: Callable[..., Any]) -> Any:
-    if id(real) not in _MADE:
-        _MADE[id(real)] = make(real)
-    return _MADE[id(real)]
 
 
 def _renaming(*rules: tuple[str, Rule] | None) -> Maker:
@@ -127,8 +106,19 @@ def _as_method(make: Maker) -> Maker:
     return method
 
 
-def _database(folder: PortFolder, name: str, _: Any = None) -> str:
-    return name if name.startswith((":memory:", "file:")) else changing(folder, name)
+def _connect(folder: PortFolder, real: Any, database: Any, *args: Any, **options: Any) -> Any:
+    """SQLite does not say whether it will write, so it gets a copy, or else may only read."""
+    name, query = name_of(database), ""
+    if name.startswith("file:") and options.get("uri"):
+        *_, quoted, query, _ = urllib.parse.urlsplit(name)
+        name = urllib.parse.unquote(quoted)
+    if name in ("", ":memory:") or "mode=memory" in query:
+        return real(database, *args, **options)
+    try:
+        name = reading(folder, name) if "mode=ro" in query else changing(folder, name)
+    except TooLargeToCopy:
+        name, query = reading(folder, name), "mode=ro"
+    return real(f"{Path(name).absolute().as_uri()}?{query}", *args, **options | {"uri": True})
 
 
 def _for_program(folder: PortFolder, command: Any, cwd: Path) -> Any:
@@ -136,6 +126,8 @@ def _for_program(folder: PortFolder, command: Any, cwd: Path) -> Any:
     if name_of(command):
         return programs.command(folder, name_of(command), cwd)
     program, *words = command
+    if os.sep in name_of(program):
+        program = programs.argument(folder, name_of(program), cwd, is_run=True)
     return [program, *(programs.argument(folder, name_of(w), cwd) or w for w in words)]
 
 
@@ -156,21 +148,50 @@ def _start_program(
     )
 
 
-def _start_thread(folder: PortFolder, real: Any, thread: threading.Thread) -> None:
-    run = thread.run
+def _watched(folder: PortFolder, function: Callable[..., Any]) -> Callable[..., Any]:
+    """Returns the function as it is to be called later or elsewhere: still as the port's work."""
 
-    def watched() -> None:
+    def watched(*args: Any, **kwargs: Any) -> Any:
         with watching(folder):
-            run()
+            return function(*args, **kwargs)
 
-    thread.run = watched  # type: ignore[method-assign]
+    return watched
+
+
+def _start_thread(folder: PortFolder, real: Any, thread: threading.Thread) -> None:
+    thread.run = _watched(folder, thread.run)  # type: ignore[method-assign]
     real(thread)
 
 
-def _at_exit(folder: PortFolder, real: Any, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """By then the port's folder is gone, and its own code would work on the user's files."""
-    code = getattr(function, "__code__", None)
-    return function if code and is_users(code.co_filename) else real(function, *args, **kwargs)
+def _for_later(place: int) -> Maker:
+    """A stand-in for what registers a clean-up, which is its argument at this place.
+
+    The stand-ins may be gone by the time that it runs. One that the user's own code asked for is
+    then stopped before it changes a file.
+    """
+
+    def act(folder: PortFolder, real: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if len(args) <= place or not is_users(_calling_file()):
+            return real(*args, **kwargs)
+
+        def clean_up(*given: Any, **keywords: Any) -> None:
+            try:
+                _watched(folder, args[place])(*given, **keywords)
+            except OSError:
+                _log.debug("A clean-up of the port's was stopped", exc_info=True)
+
+        returned = real(*args[:place], clean_up, *args[place + 1 :], **kwargs)
+        return args[place] if returned is clean_up else returned
+
+    return _acting(act)
+
+
+def _calling_file() -> str:
+    """Returns the file of the code that called a stand-in."""
+    frame = sys._getframe()
+    while frame.f_code.co_filename == __file__ and frame.f_back:
+        frame = frame.f_back
+    return frame.f_code.co_filename
 
 
 def _acting(act: Callable[..., Any]) -> Maker:
@@ -183,8 +204,7 @@ _NOT_EVERYWHERE = [
     *((name, changing) for name in ("setxattr", "chown", "chflags", "mkfifo")),
 ]
 _STAND_INS: dict[str, dict[str, Maker]] = {
-    builtins.__name__: {"open": _OPEN},
-    io.__name__: {"open": _OPEN},
+    "builtins": {"open": _OPEN},
     "os": {
         **dict.fromkeys(("stat", "lstat", "access", "readlink"), _renaming(("path", reading))),
         # On Windows these do not call os.stat.
@@ -201,24 +221,22 @@ _STAND_INS: dict[str, dict[str, Maker]] = {
         "scandir": _acting(scan_folder),
         "system": _acting(_system),
     },
-    shutil.__name__: {
+    "shutil": {
         "rmtree": _renaming(("path", removing_all)),
-        "copy2": _renaming(
-            ("src", reading), ("dst", changing)
-        ),  # on Windows, one call of the system
+        # On Windows this is one call of the system.
+        "copy2": _renaming(("src", reading), ("dst", changing)),
     },
-    "atexit": {"register": _acting(_at_exit)},
+    "atexit": {"register": _for_later(0)},
+    "weakref": {"finalize.__init__": _as_method(_for_later(2))},
     "subprocess": {"Popen.__init__": _as_method(_acting(_start_program))},
     "threading": {"Thread.start": _as_method(_acting(_start_thread))},
-    # These took the real `open` when they were imported.
-    "bz2": {"_builtin_open": _OPEN},
-    "tarfile": {"bltn_open": _OPEN},
-    "numpy.lib._datasource": {"open": _renaming(("path", opening))},
-    # These open files in compiled code.
+    "numpy.lib._datasource": {"open": _renaming(("path", opening))},  # it keeps `open` in a table
+    # These open files in compiled code. Any other library that does is left to the kernel's guard.
     "cv2": {
         "imread": _renaming(("filename", reading)),
         "imwrite": _renaming(("filename", writing)),
     },
     "h5py": {"File.__init__": _as_method(_renaming(None, ("name", opening)))},
-    "sqlite3": {"connect": _renaming(("database", _database))},
+    "sqlite3.dbapi2": {"connect": _acting(_connect)},
 }
+_SWAPS = Swaps(_STAND_INS)
