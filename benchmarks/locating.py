@@ -26,6 +26,7 @@ from pyml.parity.engine.report.text import render
 from pyml.parity.engine.verify import verify
 
 SETTINGS = Settings(cases=40, seed=1, timeout=20, explore=False)
+RESTRUCTURED = Path(__file__).resolve().parent / "locating" / "restructured"
 LEAST_LINES = 50  # of a function, its docstring included
 
 
@@ -101,8 +102,6 @@ def one_token(pairs, package, seed):
 def mistakes(folder):
     pairs = {pair.name: pair for pair in read_pairs(folder / "parity.toml")}
     source = (folder / "ports.py").read_text()
-    for pair in pairs.values():
-        assert verify(pair, SETTINGS).verdict != "differ", pair.name
     for made in tomllib.loads((folder / "mistakes.toml").read_text())["mistake"]:
         assert source.count(made["right"]) == 1, made["right"]
         line = source[: source.index(made["right"])].count("\n") + 1
@@ -158,7 +157,7 @@ def main():
     given = parser.parse_args()
     sys.dont_write_bytecode = True
     with tempfile.TemporaryDirectory() as scratch:
-        source = given.package or Path(__file__).parent / "locating" / "restructured"
+        source = given.package or RESTRUCTURED
         copy = Path(scratch).resolve() / source.name
         shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
         sys.path.insert(0, str(copy.parent))
@@ -166,6 +165,8 @@ def main():
             pairs = [p for p in read_pairs(given.pairs) if p.expect == "agree"]
             changed = one_token([p for p in pairs if p.name not in given.skip], copy, given.seed)
         else:
+            for pair in read_pairs(copy / "parity.toml"):
+                assert verify(pair, SETTINGS).verdict != "differ", pair.name
             changed = mistakes(copy)
         score(changed, copy.name, given.count, given.show)
 

@@ -360,7 +360,7 @@ CASES = {
 LEFT_OUT = {"near a point", "left-out word", "rounded value", "exact size"}
 
 
-def check_twin(name: str, is_right: bool, seed: int, folder: Path) -> Result:
+def written_twin(name: str, is_right: bool, folder: Path) -> Pair:
     case = CASES[name]
     body = case.port
     if is_right == (name in LEFT_OUT):
@@ -369,8 +369,11 @@ def check_twin(name: str, is_right: bool, seed: int, folder: Path) -> Result:
     lines = "".join(f"    {line}\n" for line in body.split("|"))
     (folder / "f.m").write_text(f"function y = f({case.arguments})\n{case.original}\nend\n")
     (folder / "f.py").write_text(f"import math, numpy as np\ndef f({case.arguments}):\n{lines}")
-    pair = Pair(name, "f.m", "f.py:f", case.inputs, folder=folder)
-    return verify(pair, Settings(seed=seed, explain=False))
+    return Pair(name, "f.m", "f.py:f", case.inputs, folder=folder)
+
+
+def check_twin(name: str, is_right: bool, seed: int, folder: Path) -> Result:
+    return verify(written_twin(name, is_right, folder), Settings(seed=seed, explain=False))
 
 
 def main(seeds: list[int]) -> None:
