@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import Difference, Outcome, Trial
+from pyml.parity.core.model import Difference, Trial
 from pyml.parity.core.values.forms import to_python
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.guard import Overran, guarded
@@ -36,16 +36,6 @@ class OwnComparison:
             return Difference("custom", detail=f"{self.label} raises {describe(problem)}")
         except (Exception, SystemExit, Overran) as problem:
             raise ParityError(f"{self.label} failed: {describe(problem)}") from None
-
-    def accepts_anything(self, agreed: Sequence[Trial]) -> bool:
-        """Whether it also passes answers that belong to other inputs, and answers of None."""
-        wrong = [other.port for other in agreed[1:]] + [
-            Outcome((None,) * len(agreed[0].port.values))
-        ]
-        try:
-            return not any(self(agreed[0]._replace(port=outcome)) for outcome in wrong)
-        except ParityError:
-            return False
 
 
 def _bundle(values: Sequence[Any]) -> Any:

@@ -9,6 +9,8 @@ from pyml.parity.compare.ruling import Excused, Ruling, Status, merged, worst
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array
 
+_UNKNOWN_NOISE = noise.unmeasured, noise.unrecorded
+
 
 class Doubt:
     def __init__(self, ruling: Ruling, outputs: tuple[Output, ...], limit: float) -> None:
@@ -63,15 +65,13 @@ class Doubt:
     def _decide(self) -> None:
         case, original, ruling = self.case, self.original, self.ruling
         weighed = self._weigh()
-        weighed = self._excusing(
-            weighed, weighed.gap <= noise.unrecorded(case, original, self._limit)
-        )
         jumping = jumps.outputs_that_jump(original, self.port)
         exact = [d for d in ruling.differences if d.output not in jumping]
         if not exact and not self.wrong.any():
             return self._clear(weighed)
         ruling.differences = exact
-        certain = self.wrong & (weighed.gap > noise.unmeasured(case, original, self._limit))
+        unknown = (bound(case, original, self._limit) for bound in _UNKNOWN_NOISE)
+        certain = self.wrong & (weighed.gap > np.maximum(*unknown))
         if exact or certain.any():
             return self._convict(Status.DIFFERS, weighed, certain)
         return self._convict(Status.UNDECIDED, weighed, self.wrong)
@@ -81,12 +81,10 @@ class Doubt:
         self.wrong = weighed.gap > weighed.allowed
         if self.ruling.trial.port.overflowed and not np.isfinite(self.case.numbers).all():
             # Both overflowed, and where that leaves Inf or NaN is an accident of order.
-            return self._excusing(weighed, np.isinf(weighed.gap))
+            excused = self.wrong & np.isinf(weighed.gap)
+            self.wrong &= ~excused
+            return weighed._replace(ill_conditioned=weighed.ill_conditioned | excused)
         return weighed
-
-    def _excusing(self, weighed: rule.Weighed, which: Array) -> rule.Weighed:
-        excused, self.wrong = self.wrong & which, self.wrong & ~which
-        return weighed._replace(ill_conditioned=weighed.ill_conditioned | excused)
 
     def _convict(self, status: Status, weighed: rule.Weighed, shown: Array) -> None:
         ruling = self.ruling

@@ -8,6 +8,7 @@ import numpy as np
 from pyml.parity.compare.closeness import finite, gaps, ulp
 from pyml.parity.compare.custom import OwnComparison
 from pyml.parity.compare.doubt import Doubt
+from pyml.parity.compare.printed import Texts
 from pyml.parity.compare.rounding import rule
 from pyml.parity.compare.rounding.measure import (
     LOOKS,
@@ -20,6 +21,7 @@ from pyml.parity.compare.rounding.measure import (
 )
 from pyml.parity.compare.rounding.nudges import Line, is_whole
 from pyml.parity.compare.ruling import Ruling, Status, merged, worst
+from pyml.parity.compare.steps import FEWEST, StepFinder
 from pyml.parity.compare.values import Leaf, match, plain_leaves
 from pyml.parity.core.model import Case, Difference, Trial
 from pyml.parity.core.values import Array, count_elements
@@ -54,6 +56,9 @@ class Judge:
         self.bench = bench
         self.observe: Observer = observe or Gauge(bench.probe_original, ported=False).observe
         self._observe_port = Gauge(bench.probe_port, ported=True).observe
+        self._step_finder = StepFinder(bench)
+        self.is_replay = observe is not None
+        self.undecided = 0  # of all the cases that it has probed, in whichever phase
         self.outputs = bench.outputs
         self.limit: float = rule.ANY_CASE
         self.comparison = comparison
@@ -85,6 +90,7 @@ class Judge:
             elements = np.cumsum([_elements(r) for r in suspects[start : start + most]])
             chunk = suspects[start : start + 1 + int((elements[1:] < _CHUNK_ELEMENTS).sum())]
             self._probe(chunk)
+            self.undecided += sum(ruling.status is Status.UNDECIDED for ruling in chunk)
             if any(ruling.status is Status.DIFFERS for ruling in chunk):
                 self._chunk = _FIRST_CHUNK
                 break
@@ -120,7 +126,18 @@ class Judge:
         status = Status.AGREES if matching.exact else Status.EMPTY
         if matching.opaque or matching.differences:
             status = Status.SUSPECT if matching.differences else Status.OPAQUE
-        return Ruling(trial, status, matching.differences, matching.leaves, opaque=matching.opaque)
+        ruling = Ruling(trial, status, matching.differences, matching.leaves)
+        ruling.opaque = matching.opaque
+        if matching.printed and not matching.differences:
+            self._judge_steps(ruling, matching.printed)
+        return ruling
+
+    def _judge_steps(self, ruling: Ruling, printed: Sequence[Texts]) -> None:
+        """One case may show enough steps alone. The tally adds up those that do not."""
+        ruling.steps = self._step_finder.steps_of(ruling, printed)
+        if witness := ruling.steps.witness(FEWEST if self.limit == rule.ANY_CASE else 1):
+            ruling.status, ruling.differences = Status.DIFFERS, [witness[1]]
+            ruling.limit, ruling.leaves = rule.MOST_CASES, ()
 
     def _misconduct(self, trial: Trial) -> Difference:
         port = trial.port

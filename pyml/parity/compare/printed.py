@@ -1,12 +1,15 @@
 """Text as its words and numbers, each number being right to its last printed place."""
 
 import functools
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyml.parity.compare.closeness import finite
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array
 
@@ -21,10 +24,12 @@ _PROSE = re.compile(rf"({_NUMBER})|\w+|[^\s\[\](){{}},;]", re.IGNORECASE)
 _TABLE = re.compile(rf"({_NUMBER})|\w+|\S|(?<=\S)[ \t\r]*\n(?=\s*\S)", re.IGNORECASE)
 _FEWEST_DIGITS = 5  # %g, disp and num2str print a number as whole only if it is so this far
 _SMALL = 1e-9  # a gap below this share of the numbers is for the rounding rule to judge
+_LAST_BITS = 512  # ulps: a step that is no larger is rounding in any case
 _CONTEXT = 30
 
 
 class _Text(NamedTuple):
+    text: str
     words: list[str]  # with an empty one for each number
     starts: list[int]
     numbers: Array
@@ -43,40 +48,70 @@ def printed_parts(output: Output, original: str, other: str | tuple[str, str]) -
     return text_parts("printed", output, original, other, is_table=False)
 
 
+@dataclass
+class Texts:
+    """Two texts with the same words. `steps.py` judges the numbers that are one step apart."""
+
+    name: str
+    original: _Text
+    other: _Text
+    is_step: Array
+    chance: Array  # of a step in each number, for a port that uses all of the declared tolerance
+    output: int = 0
+
+    @functools.cached_property
+    def columns(self) -> list[Hashable]:
+        """For each number: the words of its line, and how many numbers come before it there."""
+        read, found = self.original, list[Hashable]()
+        breaks = [newline.start() for newline in re.finditer("\n", read.text)]
+        lines = np.searchsorted(breaks, read.starts).tolist()
+        for _, own in itertools.groupby(zip(lines, read.words, strict=True), lambda pair: pair[0]):
+            words = [word for _, word in own]
+            wording = tuple(dict.fromkeys(word for word in words if word.strip()))
+            found += [(self.name, wording, place) for place in range(words.count(""))]
+        return found
+
+    def lines_at_number(self, number: int) -> Part:
+        numbered = [place for place, word in enumerate(self.original.words) if not word]
+        return _lines_at(self.name, self.original, self.other, numbered[number])
+
+
 def text_parts(
     name: str, output: Output, original: str, other: str, is_table: bool
 ) -> Iterator[Part]:
     """In a table, rows and separators count. Elsewhere layout and brackets do not."""
     first, second = _read(original, is_table), _read(other, is_table)
-
-    def lines_at(place: int) -> Part:
-        (line, shown), (_, also) = _around(original, first, place), _around(other, second, place)
-        if shown == also:
-            shown, also = (
-                (f"{shown} ...", also) if place < len(first.words) else (shown, f"{also} ...")
-            )
-        return f"{name}, line {line}", shown, also
-
     if first.words != second.words:
         pairs = zip([*first.words, None], [*second.words, None], strict=False)
-        yield lines_at(next(place for place, (a, b) in enumerate(pairs) if a != b))
+        yield _lines_at(name, first, second, next(k for k, (a, b) in enumerate(pairs) if a != b))
         return
     words = "".join(first.words)
     yield name, words, words
-    gap = abs(first.numbers - second.numbers)
+    gap, size = abs(first.numbers - second.numbers), abs(first.numbers)
     # A number with more digits than the original's must round to it.
     allowed = np.where(second.units < first.units, 0.5, 1) * first.units
-    places = 10 ** (np.floor(np.log10(abs(first.numbers))) + 1 - _FEWEST_DIGITS)
+    places = 10 ** (np.floor(np.log10(size)) + 1 - _FEWEST_DIGITS)
     allowed = np.where(first.is_whole, np.minimum(places, 1) / 2 * ~second.is_whole, allowed)
-    is_right = gap <= allowed + 2 * np.spacing(abs(first.numbers)) * (allowed > 0)
+    is_right = gap <= allowed + 2 * np.spacing(size) * (allowed > 0)
+    is_step = is_right & ~first.is_whole & (gap > 0.75 * first.units)
+    is_step &= gap > _LAST_BITS * np.spacing(size)
+    chance = np.minimum(finite((output.rtol * size + output.atol) / first.units), 1)
+    texts = Texts(name, first, second, is_step & (chance < 1), chance)
+    yield name, texts, None
     yield f"{name}, number ", first.numbers, np.where(is_right, first.numbers, second.numbers)
-    scale = np.max(abs(first.numbers), where=np.isfinite(first.numbers), initial=1)
+    scale = np.max(size, where=np.isfinite(size), initial=1)
     is_wrong = ~is_right & (gap > _SMALL * scale) | (
-        first.is_whole & second.is_whole & (gap > _SMALL * abs(first.numbers))
+        first.is_whole & second.is_whole & (gap > _SMALL * size)
     )
     if is_wrong.any() and not (output.rtol or output.atol):
-        numbered = [place for place, word in enumerate(first.words) if not word]
-        yield lines_at(numbered[int(np.argmax(is_wrong))])
+        yield texts.lines_at_number(int(np.argmax(is_wrong)))
+
+
+def _lines_at(name: str, first: _Text, second: _Text, place: int) -> Part:
+    (line, shown), (_, also) = _around(first, place), _around(second, place)
+    if shown == also:
+        shown, also = (f"{shown} ...", also) if place < len(first.words) else (shown, f"{also} ...")
+    return f"{name}, line {line}", shown, also
 
 
 @functools.lru_cache(maxsize=64)
@@ -84,6 +119,7 @@ def _read(text: str, is_table: bool) -> _Text:
     found = list((_TABLE if is_table else _PROSE).finditer(text))
     numbers = [token[1].lower() for token in found if token[1]]
     return _Text(
+        text,
         ["" if token[1] else token[0].strip() or "\n" for token in found],
         [token.start() for token in found],
         np.array(list(map(float, numbers))),
@@ -98,8 +134,9 @@ def _unit(number: str) -> float:
     return float(f"1e{int(exponent or 0) - decimals}")
 
 
-def _around(text: str, read: _Text, place: int) -> tuple[int, str]:
+def _around(read: _Text, place: int) -> tuple[int, str]:
     """The number of the line that a word is on, and the part of it near the word."""
+    text = read.text
     at = read.starts[place] if place < len(read.starts) else len(text.rstrip())
     before, after = text[:at].rpartition("\n")[2], text[at:].partition("\n")[0]
     before, after = (re.sub(r"\s+", " ", part) for part in (before, after))

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from pyml.parity.compare.rounding.rule import ANY_CASE
 from pyml.parity.compare.values import Leaf, element_name
 from pyml.parity.core.model import Difference, Trial
 from pyml.parity.core.values import Array
+
+if TYPE_CHECKING:
+    from pyml.parity.compare.steps import Steps
 
 
 class Status(enum.Enum):
@@ -48,6 +51,7 @@ class Ruling:
     is_noisy: bool = False  # the first looks at the original alone did not explain them
     limit: float = ANY_CASE  # in units of noise: the one by which it was ruled
     worst: list[Difference] | None = None  # of its gaps, once `apparent` has been asked
+    steps: "Steps | None" = None  # in the last digits of what was printed or written
 
 
 def worst(leaves: Sequence[Leaf], gap: Array, allowed: Array, wrong: Array) -> list[Difference]:

@@ -10,6 +10,7 @@ from pyml.parity.compare.doubt import Doubt
 from pyml.parity.compare.judge import Judge, Ruling, Status
 from pyml.parity.compare.rounding.measure import LOOKS, NARROW
 from pyml.parity.compare.rounding.rule import MOST_CASES
+from pyml.parity.compare.steps import Steps
 from pyml.parity.compare.values import Leaf
 from pyml.parity.core.values import Array
 
@@ -32,9 +33,12 @@ class Tally:
         self._mostly_excused: collections.Counter[str] = collections.Counter()
         self._answers: dict[_Place, set[complex]] = collections.defaultdict(set)
         self._past: list[Ruling] = []  # those of the sample with a gap past the sharper limit
+        self._steps = Steps()
 
     def add(self, ruling: Ruling) -> None:
         self._cases += ruling.status in (Status.AGREES, Status.ILL_CONDITIONED)
+        if ruling.steps:
+            self._steps.add(ruling.steps)
         for path, elements, total in ruling.excused:
             self.excused += elements
             self._mostly_excused[path] += 2 * elements >= total
@@ -61,6 +65,16 @@ class Tally:
 
     def difference(self) -> Ruling | None:
         """A case of a gap that is too small to prove anything alone, but that most cases show."""
+        return self._stepped() or self._past_the_sharper_limit()
+
+    def _stepped(self) -> Ruling | None:
+        """A step in a last digit is an accident only if it is rare: a few, in many cases."""
+        if not (witness := self._steps.witness(min(_FEWEST, max(self._cases // 10, 1)))):
+            return None
+        ruling, difference = witness
+        return replace(ruling, status=Status.DIFFERS, differences=[difference], limit=MOST_CASES)
+
+    def _past_the_sharper_limit(self) -> Ruling | None:
         if len(self._past) < _FEWEST:
             return None
         judge = self._judge.like(self._past[0])

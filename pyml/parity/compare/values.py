@@ -8,7 +8,7 @@ import numpy as np
 from pyml.parity.compare import composites, freedoms
 from pyml.parity.compare.figures.leaves import leaves
 from pyml.parity.compare.files import file_parts
-from pyml.parity.compare.printed import printed_parts
+from pyml.parity.compare.printed import Texts, printed_parts
 from pyml.parity.compare.reading import as_cell, as_numbers, class_clash, rows_of, shapes_match
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.model import Difference
@@ -62,11 +62,13 @@ class Matching:
         "opaque",
         "output",
         "ported",
+        "printed",
     )
 
     def __init__(self) -> None:
         self.leaves: list[Leaf] = []
         self.differences: list[Difference] = []
+        self.printed: list[Texts] = []
         self.opaque = ""
         self.exact = 0  # elements compared exactly
 
@@ -75,6 +77,10 @@ class Matching:
         self.ported = ported and output.channel not in _PARTS
         if output.channel in _PARTS:
             for label, part, beside in _PARTS[output.channel](output, original, other):
+                if isinstance(part, Texts):
+                    part.output = number
+                    self.printed.append(part)
+                    continue
                 is_whole = isinstance(part, str | dict | Opaque)
                 self.compare(label, part if is_whole else np.atleast_2d(part), beside)
                 if self.differences and self.differences[-1].output == number:

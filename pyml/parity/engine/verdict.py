@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pyml.parity.compare.constants import too_wide
 from pyml.parity.compare.judge import Judge
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.spec import Output
@@ -24,6 +25,12 @@ def shortfall(findings: Findings, judge: Judge) -> str:
         raise ParityError(f"the original cannot be called so: {evidence.rejection}")
     if findings.opaque:
         return findings.opaque
+    if judge.is_replay and judge.undecided:
+        return (
+            f"{judge.undecided} case{'s show' if judge.undecided > 1 else ' shows'} a gap that "
+            "cannot be told from rounding, as the recording lacks its noise. Check the pair with "
+            "Octave, or run `pyml record` with this port"
+        )
     if evidence.undecided:
         return (
             f"{evidence.undecided} of {tried} cases show a gap that cannot be told from rounding, "
@@ -65,9 +72,7 @@ def shortfall(findings: Findings, judge: Judge) -> str:
             f"only {evidence.compared} real call{'s' * (evidence.compared > 1)} could be compared, "
             "and no variation. Capture more calls, or say what may vary under [arguments]"
         )
-    if judge.comparison and judge.comparison.accepts_anything(findings.agreed):
-        return "the comparison function accepts anything, even the answers to other inputs"
-    return ""
+    return too_wide(judge, [trial for trial in findings.telling if not trial.original.error])
 
 
 def caveats(findings: Findings, bench: Bench) -> list[str]:

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -124,6 +124,14 @@ class Gauge:
 
     def observe(self, baselines: Sequence[Baseline], lines: Sequence[Line]) -> list[Tracks]:
         seen: list[Tracks] = [dict.fromkeys(line.name for line in lines) for _ in baselines]
+        for owner, line, outcomes in self.outcomes(baselines, lines):
+            seen[owner][line.name] = self._track(baselines[owner], line, outcomes)
+        return seen
+
+    def outcomes(
+        self, baselines: Sequence[Baseline], lines: Sequence[Line]
+    ) -> Iterator[tuple[int, Line, list[Outcome]]]:
+        """For each line that moves a case: the case's place, the line, and the answers along it."""
         for _, alike in itertools.groupby(sorted(lines, key=_setting), _setting):
             group = list(alike)
             probes = [
@@ -133,8 +141,7 @@ class Gauge:
                 if (points := self._points(baseline, line))
             ]
             for (owner, line, _), outcomes in self._answers(probes, baselines):
-                seen[owner][line.name] = self._track(baselines[owner], line, outcomes)
-        return seen
+                yield owner, line, outcomes
 
     def _points(self, baseline: Baseline, line: Line) -> list[Case]:
         use, nudger = use_of(line.name), baseline.nudger

@@ -113,7 +113,7 @@ def unmeasured(case: Baseline, original: Observed, limit: float) -> Array:
 
 @np.errstate(all="ignore")
 def unrecorded(case: Baseline, original: Observed, limit: float) -> Array:
-    """What wide lines might have excused, where a recording has none. It is no evidence."""
+    """What wide lines might have excused, where a recording has none. It stays undecided."""
     size, error = finite(abs(original.numbers)), original.moved("cast")
     if "rough 7" in original.tracks or not original.tracks:
         return 0 * size
@@ -124,4 +124,7 @@ def unrecorded(case: Baseline, original: Observed, limit: float) -> Array:
     lost = np.minimum(error, size) * (error > size * _LOSSY)
     # A lone run in single precision may have been lucky.
     unlucky = foretold(case, error) * limit * limit * ("slope 2" not in original.tracks)
-    return original.most([swallowed, lost, unlucky * (case.eps < SINGLE)])
+    bounds = [swallowed, lost, unlucky * (case.eps < SINGLE)]
+    if original.stand_in and case.nudger.eps == SINGLE and "slope 1" not in original.tracks:
+        bounds.append(limit * of_port(case, original.stand_in))  # which hides the port's slopes
+    return original.most(bounds)

@@ -12,6 +12,8 @@ from pyml.parity.core.values import Array
 
 CLEARLY = 8  # one measurement is clearly above another, or covers any other draw of it
 _OWN = ("cast", "single", "directed", "rough", "rough-whole")  # no other side can stand in
+_SLOPES = ("slope", "normwise", "blank")
+JUMPS = ("edge", "flicker", "loose", "half")
 _UNSMOOTH = np.linalg.qr(np.vander(UNEVEN, 5), mode="complete").Q[:, 5:].T  # removes a quartic
 
 
@@ -29,8 +31,32 @@ class Observed:
             for name, track in side.tracks.items():
                 if not track or (use := use_of(name)) not in uses:
                     continue
-                if side is self or not (name in self.tracks or use in _OWN):
+                if side is self:
                     yield name, side.numbers, track
+                elif not (name in self.tracks or use in _OWN):
+                    yield name, side.numbers, self._of_the_problem(side, use, track)
+
+    @np.errstate(all="ignore")
+    def _of_the_problem(self, port: "Observed", use: str, track: Track) -> Track:
+        """The stand-in's line, kept flat for each number whose movement may be its own noise.
+
+        A slope belongs to the problem if both steps show the same one, or if it stands clear of
+        the port's noise. A jump does if it leads to this side's answer. To believe any other
+        movement would let an unstable port excuse itself.
+        """
+        at = port.numbers
+        if use in _SLOPES:
+            (near, far), (first, second) = track.steps, track.numbers
+            away, on = (first - at) / near, (second - first) / (far - near)
+            noise = np.maximum(abs((away - on) * near), port.moved("directed") / 4)
+            is_straight = CLEARLY * abs(away - on) <= abs(on)
+            is_noise = ~is_straight & (CLEARLY * noise > abs(second - first))
+        elif use in JUMPS:
+            nearest = gaps(self.numbers, track.numbers).min(axis=0)
+            is_noise = CLEARLY**4 * nearest > gaps(self.numbers, at)
+        else:
+            return track
+        return track._replace(numbers=np.where(is_noise, at, track.numbers))
 
     def most(self, rows: list[Array]) -> Array:
         return functools.reduce(np.maximum, rows) if rows else np.zeros(len(self.numbers))

@@ -57,6 +57,7 @@ class Moves:
     loaded: Loaded
     probe: Callable[[Case], Outcome]
     outputs_are_declared: bool
+    known_subscripts: list[Line] | None = None  # in a replay, which cannot probe
 
     def after(self, lines: Lines, observed: Observed) -> Iterator[Move]:
         refuses = bool(observed.trial.port.error)
@@ -123,6 +124,8 @@ class Moves:
 
     @functools.cached_property
     def subscripts(self) -> list[Line]:
+        if self.known_subscripts is not None:
+            return self.known_subscripts
         found: dict[str, Line] = {}
         for (name, _), (slot, columns) in self._possible_positions.items():
             if name in found:

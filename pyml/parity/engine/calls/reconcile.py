@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Sequence
 
-from pyml.parity.core.conventions import Conventions
+from pyml.parity.core.conventions import Conventions, as_toml
 from pyml.parity.core.model import Case, Trial
 from pyml.parity.engine.calls.moves import Lines, Moves
 from pyml.parity.engine.calls.scores import AGREES, Observed, score
@@ -14,6 +14,15 @@ _SAMPLE = 24  # calls on which a move is weighed
 _TRIED_ON = 3  # failing calls, and also moves that help one of them
 
 Observe = Callable[[Conventions, Sequence[Case]], list[Observed]]
+
+
+def worked_out(learnt: Lines) -> list[str]:
+    """The note that tells of these lines, if there are any."""
+    names: dict[str, list[str]] = {}
+    for key, text in learnt:
+        names.setdefault(text, []).append(key)
+    written = "; ".join(as_toml((", ".join(keys), text)) for text, keys in names.items())
+    return [f"Worked out from the real calls: {written}."] if learnt else []
 
 
 class Reconciler:

@@ -48,6 +48,7 @@ def encode(recording: Recording) -> bytes:
         "forms": [[_packed_form(form) for form in each] for each in forms],
         **groups,
         "callbacks": packer.each(recording.callbacks),
+        "subscripts": recording.subscripts,
         "arrays": packer.table(),
     }
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
@@ -64,6 +65,7 @@ def decode(version: int, payload: bytes) -> Recording:
     for group in groups:
         fields[group] = [_entry(_USUAL | packed, unpacker, forms) for packed in document[group]]
     fields["callbacks"] = unpacker.each(document.get("callbacks", []))
+    fields["subscripts"] = document.get("subscripts")
     files = [(name, digest) for name, digest in document["files"]]
     recording = Recording(Origin(dict(document["spec"]), files, guessed=version == 1), **fields)
     if version == 1:

@@ -14,7 +14,7 @@ from pyml.parity.engine import divergences, prepare
 from pyml.parity.engine.decision import look
 from pyml.parity.engine.effects import files_left_out
 from pyml.parity.engine.prepare import Prepared
-from pyml.parity.engine.recording import store
+from pyml.parity.engine.recording import conventions, store
 from pyml.parity.engine.recording.collector import Collector
 from pyml.parity.engine.recording.contents import Entry, Origin, Recording, key_of, layout_of
 from pyml.parity.engine.recording.names import Names
@@ -93,6 +93,7 @@ def _recorded(
         recording.returned = None if returned is None else output_count(returned, recording)
         names = fields_of(returned) if target.is_script else None
         recording.ignored = sorted(set(map(str, names or ())) - set(recording.order))
+    recording.subscripts = conventions.subscripts(pair, recording, original, bench)
     recording.callbacks = original.callbacks.asked
     _make_portable(recording, pair, target, original)
     return recording

@@ -13,7 +13,7 @@ from pyml.parity.core.model import Case, Outcome, Pair, Sample, Settings
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import fields_of
 from pyml.parity.engine.prepare import Prepared, judge_for
-from pyml.parity.engine.recording import store
+from pyml.parity.engine.recording import conventions, store
 from pyml.parity.engine.recording.contents import Entry, Recording, key_of, layout_of
 from pyml.parity.engine.recording.names import Names
 from pyml.parity.engine.recording.staleness import change, watched
@@ -33,13 +33,16 @@ def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> 
     lines = tuple((key, text) for key, text in recording.conventions) or pair.conventions
     request = Request(recording.arguments, *recording.compared())
     request = replace(request, conventions=Conventions(lines, pair.folder))
-    if not lines:  # they may change how many arguments are passed
-        forms = next((entry.case.forms for entry in recording.entries()), ())
-        Call(loaded, recording.arguments).check(forms)
     names = Names(pair, target)
     recorded = _Recorded(recording, names)
     bench = Bench(recorded, Port(loaded, settings.timeout), request, target.is_script)
     with remembered(recording.callbacks, target):
+        bench, notes = conventions.relearnt(pair, target, recording, bench)
+        if not bench.request.conventions:  # they may change how many arguments are passed
+            forms = next((entry.case.forms for entry in recording.entries()), ())
+            Call(loaded, recording.arguments).check(forms)
+        if news := conventions.recounted(recording, bench):
+            raise store.unusable(pair, f"its recording is stale: {news}")
         if pair.outputs is None and (news := _other_outputs(recording, bench)):
             raise store.unusable(pair, f"its recording is stale: the port now returns {news}")
         yield Prepared(
@@ -54,7 +57,7 @@ def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> 
             recording.inputs,
             recording.outputs,
             recording.inferred,
-            recording.notes,
+            notes,
             recording.omissions,
             wanted=recording.wanted,
             real_calls=recording.real_calls,

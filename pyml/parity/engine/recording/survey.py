@@ -1,7 +1,8 @@
 """Observe the original near the stored cases, for the sake of ports that are yet to be written.
 
-A replay reads from the port what belongs to the problem: its slopes and its jumps. What only the
-original can tell is the noise of its own operations, which one run in single precision shows.
+A replay reads from the port what belongs to the problem: its slopes and its jumps. Only the
+original can tell where it has no jump, and the noise of its own operations, which one run in
+single precision shows.
 """
 
 from collections.abc import Sequence
@@ -10,18 +11,21 @@ import numpy as np
 
 from pyml.parity.compare.judge import Observer
 from pyml.parity.compare.rounding.measure import LOOKS, NARROW, Baseline, Tracks, use_of
-from pyml.parity.compare.rounding.nudges import Line
-from pyml.parity.compare.rounding.observed import Observed
+from pyml.parity.compare.rounding.nudges import SINGLE, Line
+from pyml.parity.compare.rounding.observed import CLEARLY, JUMPS, Observed
 from pyml.parity.core.spec import Output
 from pyml.parity.engine.recording.contents import Entry, key_of, layout_of
 
 EVERY_LINE = [line for look in LOOKS for line in look]
 _NARROW = [line for look in LOOKS[:NARROW] for line in look]
 _WIDE = [line for line in EVERY_LINE if use_of(line.name) in ("rough", "far", "far-cast")]
+_FEW = [n for n in _NARROW if n.name in ("slope 1", "normwise 1") or use_of(n.name) == "single"]
+_BOTH_WAYS = [line for line in _NARROW if line.name in ("slope 2", "slope 2 back")]
+_NO_JUMP: Tracks = {line.name: None for line in EVERY_LINE if use_of(line.name) in JUMPS}
 _FIRST, _LOSSIEST = 48, 24  # cases that get the narrow lines, and the wide ones
-_SAMPLE = 200  # cases that always run in single precision
-_LOSSY = 2.0**-10  # a relative error in single precision past which it may have lost all digits
-# For each of those two groups: nominal seconds, and numbers stored.
+_NOISY = CLEARLY * SINGLE  # a relative error in single precision that a few roundings do not reach
+_LOSSY = 2.0**-10  # and one past which it may have lost all digits
+# For each group of cases: nominal seconds, and numbers stored.
 _SECONDS, _NUMBERS = 10, 40_000
 
 
@@ -40,18 +44,32 @@ class Survey:
 
     def look(self, entries: Sequence[Entry], seconds_per_case: float) -> None:
         answered = [entry for entry in entries if not entry.outcome.error]
-        numeric = self._numeric(answered[:_SAMPLE])
+        numeric = self._numeric(answered)
         first = _affordable(numeric[:_FIRST], _NARROW, seconds_per_case)
         self.along(first, _NARROW)
-        with_pi = any(_hangs_on_pi(*each) for each in first)
-        losses = self._losses(numeric, with_pi)
-        # If no case of the sample loses digits, the rest need only their answers.
-        is_wanted = with_pi or max(losses, default=0) > _LOSSY
-        rest = self._numeric([entry for entry in answered[_SAMPLE:] if is_wanted or entry.nearby])
-        numeric, losses = numeric + rest, losses + self._losses(rest, with_pi)
-        lossy = [numeric[k] for k in np.argsort(losses, kind="stable")[::-1] if losses[k] > _LOSSY]
-        deep = [*_NARROW, *_WIDE]
-        self.along(_affordable(lossy[:_LOSSIEST], deep, seconds_per_case), deep)
+        losses = self._losses(numeric, with_pi=any(_hangs_on_pi(*each) for each in first))
+        ranked = [(numeric[k], losses[k]) for k in np.argsort(losses, kind="stable")[::-1]]
+        # Single precision has no room for steps so wide that the port could supply the slopes.
+        noisy = [each for each, loss in ranked if loss > _NOISY or each[1].nudger.eps == SINGLE]
+        lossy = [each for each, loss in ranked if loss > _LOSSY]
+        for subjects, lines in (noisy, _FEW), (lossy[:_LOSSIEST], _NARROW + _WIDE):
+            self.along(_affordable(subjects, lines, seconds_per_case), lines)
+        # A port that loses no digits needs the wide lines at every lossy case: some are no use.
+        rest, lines = lossy[_LOSSIEST:], _FEW + _WIDE
+        if len(_affordable(rest, lines, seconds_per_case, 2 * _NUMBERS)) == len(rest):
+            self.along(rest, lines)
+        self._rule_out_jumps(answered[: int(_SECONDS / 4 / seconds_per_case)])
+
+    def _rule_out_jumps(self, entries: Sequence[Entry]) -> None:
+        """Mark the lines that look for jumps as showing none, where the original is smooth.
+
+        A case that sits on a jump crosses it under a nudge or under the opposite one.
+        """
+        baselines = [entry.baseline(self._outputs) for entry in entries]
+        observed = self._observe(baselines, _BOTH_WAYS)
+        for entry, baseline, tracks in zip(entries, baselines, observed, strict=True):
+            if _is_smooth(baseline, tracks):
+                entry.nearby, entry.layout = _NO_JUMP | entry.nearby, layout_of(baseline)
 
     def _numeric(self, entries: Sequence[Entry]) -> list[tuple[Entry, Baseline]]:
         subjects = [(entry, entry.baseline(self._outputs)) for entry in entries]
@@ -74,11 +92,25 @@ class Survey:
 
 
 def _affordable(
-    subjects: Sequence[tuple[Entry, Baseline]], lines: Sequence[Line], seconds_per_case: float
+    subjects: Sequence[tuple[Entry, Baseline]],
+    lines: Sequence[Line],
+    seconds_per_case: float,
+    most: int = _NUMBERS,
 ) -> Sequence[tuple[Entry, Baseline]]:
     points = sum(len(line.steps) for line in lines)
     numbers = np.cumsum([points * len(baseline.numbers) for _, baseline in subjects])
-    return subjects[: int(min((numbers <= _NUMBERS).sum(), _SECONDS / points / seconds_per_case))]
+    return subjects[: int(min((numbers <= most).sum(), _SECONDS / points / seconds_per_case))]
+
+
+@np.errstate(all="ignore")
+def _is_smooth(baseline: Baseline, tracks: Tracks) -> bool:
+    for track in tracks.values():
+        if not track or any(track.altered):
+            return False
+        if (np.isfinite(track.numbers) != np.isfinite(baseline.numbers)).any():
+            return False
+    strides = Observed(baseline.numbers, tracks).strides("slope")
+    return all((away <= CLEARLY * on + baseline.ulp).all() for away, on, _ in strides)
 
 
 @np.errstate(all="ignore")

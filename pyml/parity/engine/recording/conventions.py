@@ -1,0 +1,110 @@
+"""How the port is called in a replay: worked out from the port as it is now, not as it was."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyml.parity.core.conventions import Conventions, Line
+from pyml.parity.core.model import Case, Outcome, Pair, Trial
+from pyml.parity.core.target import Target
+from pyml.parity.core.values import count_elements
+from pyml.parity.engine.calls.moves import Lines, Moves
+from pyml.parity.engine.calls.observer import Observer
+from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
+from pyml.parity.engine.calls.scores import AGREES, Observed, score
+from pyml.parity.engine.recording.contents import Recording
+from pyml.parity.inputs.calls.declared import Declared
+from pyml.parity.sides.bench import Bench
+from pyml.parity.sides.octave.original import Original
+
+_SAMPLE = 48  # cases
+# The notes of a live check that speak of how its port is called.
+_OF_THE_PORT = re.compile(r"Worked out from the real calls|.* agree with this under \[conventions")
+
+
+def subscripts(pair: Pair, recording: Recording, original: Original, bench: Bench) -> list[Line]:
+    """The arguments that the original uses as subscripts, which only Octave can tell."""
+    if not (cases := _real_calls(pair, recording)):
+        return []
+    declared, names = _declared(pair, recording), recording.arguments
+    probe = Observer(pair.outputs, names, original, bench.port, declared).probe
+    return Moves(declared, names, cases, original.target, bench.port.loaded, probe, True).subscripts
+
+
+def relearnt(
+    pair: Pair, target: Target, recording: Recording, bench: Bench
+) -> tuple[Bench, list[str]]:
+    """The bench with the conventions that a live check would adopt now, and the notes to match."""
+    if not (cases := _real_calls(pair, recording)):
+        return bench, recording.notes
+    declared = _declared(pair, recording)
+    before = tuple((key, text) for key, text in recording.conventions[len(declared.lines) :])
+    known = recording.subscripts
+    if known is None:  # an earlier release kept only those that its port counted from 0
+        roots = recording.arguments
+        known = [(k, t) for k, t in before if t.startswith("index") and k.split(".")[0] in roots]
+    moves = Moves(
+        declared,
+        recording.arguments,
+        cases,
+        target,
+        bench.port.loaded,
+        lambda _: Outcome(),
+        pair.outputs is not None,
+        [(key, text) for key, text in known],
+    )
+    reconciler = Reconciler(moves, lambda lines, some: _observed(bench, lines, some), math.inf)
+    learnt: Lines = reconciler.improved((), safely=True)
+    notes = [note for note in recording.notes if not _OF_THE_PORT.match(note)]
+    return _under(bench, declared.extended(learnt)), [*worked_out(learnt), *notes]
+
+
+def recounted(recording: Recording, bench: Bench) -> str:
+    """Says so, if inferred inputs pass positions as the old port took them and this one does not.
+
+    Inference counts positions from 0, and leaves a note where the port that it met did not.
+    """
+    entries = [entry for entry in recording.cases if not entry.outcome.error][:_SAMPLE]
+    if not (recording.inferred and entries):
+        return ""
+    cases = [entry.case for entry in entries]
+    noted = " ".join(note for note in recording.notes if "as Octave has it" in note).split()
+    roles = dict(zip(recording.arguments, (form.role for form in cases[0].forms), strict=False))
+    lines = [(name, "integer") for name, role in roles.items() if role == "index"]
+    lines = lines or [(name, "index") for name in roles if name in noted]
+
+    def failing(conventions: Conventions) -> int:
+        return sum(score(each) < AGREES for each in _observed(bench, conventions, cases))
+
+    usual = bench.request.conventions
+    if not lines or 2 * failing(usual.extended(lines)) >= failing(usual):
+        return ""
+    names = " and ".join(name for name, _ in lines)
+    return f"the port now counts {names} from {int(lines[0][1] == 'integer')}"
+
+
+def _declared(pair: Pair, recording: Recording) -> Conventions:
+    said = Declared(pair.arguments, recording.arguments)
+    return Conventions((*said.lines, *pair.conventions), pair.folder)
+
+
+def _real_calls(pair: Pair, recording: Recording) -> list[Case]:
+    """The smallest first; none where inputs are declared, since nothing is learnt then."""
+    if pair.inputs is not None or not recording.real_calls:
+        return []
+    cases = (entry.case for entry in recording.examples if entry.case.source == "real")
+    return sorted(cases, key=lambda case: count_elements(case.values))
+
+
+def _under(bench: Bench, conventions: Conventions) -> Bench:
+    return replace(bench, request=replace(bench.request, conventions=conventions))
+
+
+def _observed(bench: Bench, conventions: Conventions, cases: Sequence[Case]) -> list[Observed]:
+    bench = _under(bench, conventions)
+    answers = bench.reference.run(cases, bench.request)
+    drawn = [c._replace(draws=a.draws or None) for c, a in zip(cases, answers, strict=True)]
+    outputs = [output for output in bench.outputs if not output.channel]
+    trials = map(Trial, cases, answers, bench.run_port(drawn))
+    return [Observed(trial, outputs) for trial in trials]
