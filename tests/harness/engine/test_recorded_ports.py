@@ -1,9 +1,12 @@
 """A replay judges the port that is there now, and excuses nothing that it cannot judge."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 
+from pyml.parity.cli import commands
 from pyml.parity.core import config
 from pyml.parity.core.model import Pair, Settings
 from pyml.parity.engine.recording import survey
@@ -70,11 +73,12 @@ PLACE = "lambda x, k: int(np.argmax(x * k))"
     ],
     ids=["from 1", "from 0", "output", "shape"],
 )
-def test_conventions_are_worked_out_again(write, pyml, body, old, new, wrong):
+def test_conventions_are_worked_out_again(write, body, old, new, wrong):
     write("f.m", f"function y = f(x, k)\n{body}\nend\n")
     write("demo.m", "f([3.1 1 4 1.5 9], 2); f([2.7 7 1 8 2.8 1.8], 3); f([5.5 1.2 0.3], 2);")
     file = write("parity.toml", f'[[pair]]\noriginal = "f.m"\nport = "{old}"\n')
-    assert pyml("capture", "demo.m").returncode == 0
+    capture = ["capture", str(file.parent / "demo.m"), "--config", str(file)]
+    assert CliRunner().invoke(commands, capture).exit_code == 0
     (pair,) = config.read_pairs(file)
     assert record(pair, Settings(12, seed=0, explore=False)).verdict == "agree"
     result, live = (verify(replace(pair, port=new), how) for how in (REPLAY, Settings(12, seed=0)))
@@ -83,9 +87,10 @@ def test_conventions_are_worked_out_again(write, pyml, body, old, new, wrong):
     assert verify(replace(pair, port=wrong), REPLAY).verdict == "differ"
 
 
-@pytest.mark.parametrize(("old", "new"), [(FROM_0, FROM_1), (FROM_1, FROM_0)])
+@pytest.mark.parametrize(("old", "new"), itertools.permutations(["x[k]", "x[k - 1]"]))
 def test_inferred_positions_that_the_port_now_counts_otherwise_are_stale(write, tmp_path, old, new):
-    file = write("f.m", "function y = f(x, k)\ns = sort(x);\ny = s(k);\nend\n")
+    file = write("f.m", "function y = f(x, k)\ny = x(k);\nend\n")
+    old, new = (f"lambda x, k: {code}" for code in (old, new))
     pair = recorded(tmp_path, str(file), None, old)
     result = verify(replace(pair, port=new), REPLAY)
     assert (result.verdict, "stale: the port now counts k" in result.reason) == ("error", True)

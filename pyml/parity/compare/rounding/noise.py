@@ -117,14 +117,14 @@ def unrecorded(case: Baseline, original: Observed, limit: float) -> Array:
     size, error = finite(abs(original.numbers)), original.moved("cast")
     if "rough 7" in original.tracks or not original.tracks:
         return 0 * size
+    bounds = []
+    if original.stand_in and case.nudger.eps == SINGLE and "slope 1" not in original.tracks:
+        bounds.append(limit * of_port(case, original.stand_in))  # which hides the port's slopes
     if not any(original.lines("cast")):
         scale = case.largest_in_leaf(size) if "cast 1" in original.tracks else size
-        return np.asarray(scale * case.eps**0.5)
+        return original.most([*bounds, scale * case.eps**0.5])
     swallowed = finite(original.moved("far")) * limit * case.eps * (size == 0)
     lost = np.minimum(error, size) * (error > size * _LOSSY)
     # A lone run in single precision may have been lucky.
     unlucky = foretold(case, error) * limit * limit * ("slope 2" not in original.tracks)
-    bounds = [swallowed, lost, unlucky * (case.eps < SINGLE)]
-    if original.stand_in and case.nudger.eps == SINGLE and "slope 1" not in original.tracks:
-        bounds.append(limit * of_port(case, original.stand_in))  # which hides the port's slopes
-    return original.most(bounds)
+    return original.most([*bounds, swallowed, lost, unlucky * (case.eps < SINGLE)])

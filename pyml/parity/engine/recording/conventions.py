@@ -19,6 +19,7 @@ from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.octave.original import Original
 
 _SAMPLE = 48  # cases
+_FROM_1 = re.compile(r"(\w+)(?:\([\w, ]*\))? integer in 1\.\.[A-Za-z]")  # up to a size: a position
 # The notes of a live check that speak of how its port is called.
 _OF_THE_PORT = re.compile(r"Worked out from the real calls|.* agree with this under \[conventions")
 
@@ -63,16 +64,15 @@ def relearnt(
 def recounted(recording: Recording, bench: Bench) -> str:
     """Says so, if inferred inputs pass positions as the old port took them and this one does not.
 
-    Inference counts positions from 0, and leaves a note where the port that it met did not.
+    Inference reads from the port whether it counts a position from 0 or from 1.
     """
     entries = [entry for entry in recording.cases if not entry.outcome.error][:_SAMPLE]
     if not (recording.inferred and entries):
         return ""
     cases = [entry.case for entry in entries]
-    noted = " ".join(note for note in recording.notes if "as Octave has it" in note).split()
     roles = dict(zip(recording.arguments, (form.role for form in cases[0].forms), strict=False))
     lines = [(name, "integer") for name, role in roles.items() if role == "index"]
-    lines = lines or [(name, "index") for name in roles if name in noted]
+    lines = lines or [(name, "index") for name in _FROM_1.findall(recording.inputs)]
 
     def failing(conventions: Conventions) -> int:
         return sum(score(each) < AGREES for each in _observed(bench, conventions, cases))

@@ -125,4 +125,4 @@ def _loss(entry: Entry, baseline: Baseline) -> float:
     seen = Observed(baseline.numbers, entry.nearby)
     if not any(seen.lines("cast")):
         return 1.0
-    return float(np.nan_to_num(np.minimum(seen.moved("cast") / abs(baseline.numbers), 1)).max())
+    return float(np.nan_to_num(seen.moved("cast") / abs(baseline.numbers)).max())
