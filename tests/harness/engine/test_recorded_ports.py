@@ -1,6 +1,5 @@
 """A replay judges the port that is there now, and excuses nothing that it cannot judge."""
 
-import itertools
 from dataclasses import replace
 
 import pytest
@@ -87,7 +86,7 @@ def test_conventions_are_worked_out_again(write, body, old, new, wrong):
     assert verify(replace(pair, port=wrong), REPLAY).verdict == "differ"
 
 
-@pytest.mark.parametrize(("old", "new"), itertools.permutations(["x[k]", "x[k - 1]"]))
+@pytest.mark.parametrize(("old", "new"), [("x[k]", "x[k - 1]"), ("x[k - 1]", "x[k]")])
 def test_inferred_positions_that_the_port_now_counts_otherwise_are_stale(write, tmp_path, old, new):
     file = write("f.m", "function y = f(x, k)\ny = x(k);\nend\n")
     old, new = (f"lambda x, k: {code}" for code in (old, new))
