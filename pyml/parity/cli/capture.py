@@ -35,7 +35,8 @@ def capture(drivers: Sequence[str], file: Path, timeout: float) -> None:
     A DRIVER is a script, a function that needs no argument, or Octave code. The calls go in
     parity.calls/, beside parity.toml.
 
-    Exit status: 0 calls were stored, even if a driver stopped early; 2 none was.
+    Exit status: 0 calls were stored, even if a driver stopped early; 2 none was, or they could
+    not be written.
     """
     raise click.exceptions.Exit(capture_and_report(file, drivers, timeout))
 
@@ -48,18 +49,24 @@ def capture_and_report(file: Path, drivers: Sequence[str], timeout: float = _TIM
 
     summary = capture(file, drivers, timeout, lambda label: click.echo(f"Running {_short(label)}"))
     for label, where in summary.stopped.items():
-        kept = " Its calls so far are kept." if summary.fresh else ""
+        kept = " Its calls so far are kept." if summary.fresh[label] else ""
         comma = "" if where.startswith("at ") else ":"
         click.secho(f"{_short(label)} stopped{comma} {where.rstrip('.')}.{kept}", fg="yellow")
     called = {name: count for name, count in summary.stored.items() if count}
     for which in dict.fromkeys(summary.left_out.values()):
         names = [name for name, own in summary.left_out.items() if own == which]
         _list(f"Left out, calls {which}", names)
-    if not summary.fresh:
+    unpaired = sorted(set(summary.namesakes.values()))
+    _list("Not captured, as Octave ran a namesake that no pair names", unpaired)
+    _list("Removed, the calls that a driver no longer makes of", sorted(summary.dropped))
+    if summary.is_interrupted:
+        raise KeyboardInterrupt
+    if not any(summary.fresh.values()):
         click.echo(f"pyml: no call of an original in {file} was captured", err=True)
         return 2
     _list("Calls", [f"{name}\0{count}" for name, count in called.items()])
-    _list("Not called", sorted(summary.stored.keys() - called.keys() - summary.left_out.keys()))
+    explained = {*called, *summary.left_out, *summary.namesakes}
+    _list("Not called", sorted(summary.stored.keys() - explained))
     total = sum(called.values())
     click.echo(
         f"Stored {total:,} call{'s' * (total != 1)} of {len(called)} of {len(summary.stored)} "
@@ -76,5 +83,6 @@ def _short(driver: str) -> str:
 
 def _list(title: str, items: Sequence[str]) -> None:
     if items:
-        text = textwrap.fill(f"{title}: {', '.join(items)}", 100, subsequent_indent="  ")
+        line = f"{title}: {', '.join(items)}"
+        text = textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False)
         click.echo(text.replace("\0", " "))

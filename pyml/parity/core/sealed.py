@@ -5,6 +5,7 @@ import hashlib
 import lzma
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from pyml.parity.core.errors import ParityError
@@ -46,23 +47,41 @@ def read(file: Path, kind: str, newest: int) -> tuple[int, bytes]:
 
 
 def write(file: Path, kind: str, version: int, payload: bytes) -> None:
-    """All or nothing: until the new file is whole, the old one stands."""
-    # Another version of xz may pack the same contents into other bytes.
-    with contextlib.suppress(OSError, ParityError, *DAMAGE):
-        if read(file, kind, version) == (version, payload):
-            return
-    packed = lzma.compress(payload)
-    header = f"pyml {kind} {version}\n{hashlib.sha256(packed).hexdigest()}\n"
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    write_all(kind, {file: (version, payload)})
+
+
+def write_all(kind: str, contents: Mapping[Path, tuple[int, bytes]]) -> None:
+    """Give each file its format and payload. Until every new file is whole, the old ones stand."""
+    drafts: dict[Path, Path] = {}
     try:
-        file.parent.mkdir(exist_ok=True)
-        with draft.open("wb") as stream:
-            stream.writelines([header.encode(), packed])
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
+        for file, (version, payload) in contents.items():
+            if len(payload) > MAX_BYTES:
+                raise ParityError(f"{file} would be over the limit of {MAX_BYTES:,} bytes")
+            if not _holds(file, kind, version, payload):
+                drafts[file] = file.with_name(f".{file.name}.{os.getpid()}")
+                _write(drafts[file], kind, version, payload)
+        for file, draft in drafts.items():
+            draft.replace(file)
     except OSError as problem:
         raise ParityError(f"{file} cannot be written: {problem.strerror}") from None
     finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        for draft in drafts.values():
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def _holds(file: Path, kind: str, version: int, payload: bytes) -> bool:
+    """Bytes are not compared, as another version of xz may pack the same contents otherwise."""
+    with contextlib.suppress(OSError, ParityError, *DAMAGE):
+        return read(file, kind, version) == (version, payload)
+    return False
+
+
+def _write(file: Path, kind: str, version: int, payload: bytes) -> None:
+    packed = lzma.compress(payload)
+    header = f"pyml {kind} {version}\n{hashlib.sha256(packed).hexdigest()}\n"
+    file.parent.mkdir(exist_ok=True)
+    with file.open("wb") as stream:
+        stream.writelines([header.encode(), packed])
+        stream.flush()
+        os.fsync(stream.fileno())

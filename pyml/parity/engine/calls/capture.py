@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import functools
+import logging
 import math
 import os
 from collections.abc import Callable, Sequence
@@ -10,14 +11,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyml.parity.core import config
-from pyml.parity.core.errors import ParityError, suggestion
+from pyml.parity.core.errors import ParityError, reason_of, suggestion
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Pair
 from pyml.parity.core.target import Target, resolve
 from pyml.parity.core.values import Opaque, count_elements, leaves_of
 from pyml.parity.core.values.literals import octave_literal
 from pyml.parity.engine.callbacks import subfunctions_of, with_subfunctions
+from pyml.parity.engine.calls.folders import ordered
 from pyml.parity.inputs.calls import leaves, selection, store
+from pyml.parity.inputs.calls.owners import Owner, owner_of
 from pyml.parity.inputs.calls.store import Call, Captured
 from pyml.parity.sides.octave.capture import Capture, Taken
 from pyml.parity.sides.octave.original import Original
@@ -34,56 +37,109 @@ class Driver:
     file: Path | None = None
 
 
+@dataclass(frozen=True)
+class _Function:
+    name: str  # as it is shown: with its folder, if it has a paired namesake
+    target: Target
+    calls_file: Path
+    path: str  # of its original, from the project's folder
+
+
 @dataclass
 class Summary:
     stopped: dict[str, str] = field(default_factory=dict)  # driver -> where and why
     stored: dict[str, int] = field(default_factory=dict)  # function -> calls
     left_out: dict[str, str] = field(default_factory=dict)  # function -> which of its calls
-    fresh: int = 0  # calls that these drivers made
+    namesakes: dict[str, str] = field(default_factory=dict)  # function -> the file that ran instead
+    dropped: set[str] = field(default_factory=set)  # functions that a driver has ceased to call
+    fresh: dict[str, int] = field(default_factory=dict)  # driver -> the calls that it made
     bytes: int = 0
+    is_interrupted: bool = False
 
 
 def capture(
     file: Path, drivers: Sequence[str], timeout: float, starting: Callable[[str], None]
 ) -> Summary:
-    """Each driver's calls replace those that it made before. Other drivers' calls stay."""
+    """Run each driver, and store its calls as soon as it ends.
+
+    Those of a driver that finishes replace the ones that it made before. One that stops early only
+    adds calls. Other drivers' calls stay.
+    """
     pairs = config.read_pairs(file)
     found = [_driver(text, file.parent) for text in drivers]
-    summary = Summary()
-    watched: dict[tuple[str, Path], tuple[Pair, Target]] = {}
-    for pair in pairs:
-        with contextlib.suppress(ParityError):  # its check will say what is wrong
-            target = resolve(pair)
-            if target.file and not (target.is_script or target.is_class):
-                watched.setdefault((store.function_of(pair), target.file), (pair, target))
-    if not watched:
+    functions = _functions(pairs)
+    if not functions:
         raise ParityError(f"no original in {file} is a function in a .m file, so none has calls")
-    functions = {name: pair for (name, _), (pair, _) in watched.items()}
-    before = {name: store.read(pair) for name, pair in functions.items()}
-    labels = {driver.label for driver in found}
-    calls = {n: [c for c in kept.calls if c.driver not in labels] for n, kept in before.items()}
-    seconds = {name: kept.seconds for name, kept in before.items()}
-    measured: dict[str, float] = {}
-    names, targets = [name for name, _ in watched], [target for _, target in watched.values()]
+    store.read_all(pairs)  # a damaged file should not wait for the driver
     packages = tuple(dict.fromkeys(package for pair in pairs for package in pair.packages))
     shared = replace(config.shared_settings(file), packages=packages)
+    summary = Summary()
     for driver in found:
         starting(driver.label)
-        for number, taken in _run(driver, shared, names, targets, timeout, summary).items():
-            calls[names[number]] += taken.calls
-            measured[names[number]] = min(taken.seconds, measured.get(names[number], math.inf))
-            summary.fresh += len(taken.calls)
-    if not summary.fresh:
-        return summary
-    for name, pair in functions.items():
-        cost = measured.get(name, seconds[name])
-        # A figure that has hardly moved is kept, so that capturing again changes no file.
-        cost = seconds[name] if seconds[name] / 4 <= cost <= seconds[name] * 4 else cost
-        every = sorted(calls[name], key=lambda call: call.driver)
-        kept = [every[place] for place in selection.chosen(every, cost)]
-        summary.bytes += store.write(pair, Captured(kept, cost))
-        summary.stored[name] = len(kept)
+        try:
+            made = _run(driver, shared, functions, timeout, summary)
+            summary.fresh[driver.label] = sum(len(each.calls) for each in made.values())
+            if summary.fresh[driver.label]:
+                with store.locked(file.with_suffix(".calls")):
+                    _store(driver.label, made, pairs, functions, summary)
+        except OSError as problem:
+            why = reason_of(problem) if problem.filename else problem.strerror
+            raise ParityError(f"the calls of {driver.label} cannot be written: {why}") from None
+        if summary.is_interrupted:
+            break
     return summary
+
+
+def _functions(pairs: Sequence[Pair]) -> list[_Function]:
+    """Each original that can be watched, once."""
+    found: dict[tuple[Path, Owner], tuple[Pair, Target]] = {}
+    for pair in pairs:
+        try:
+            target = resolve(pair)
+        except ParityError:  # its check will say what is wrong
+            logging.getLogger(__name__).debug("%s is not watched", pair.name, exc_info=True)
+            continue
+        file = store.file_of(pair)
+        if file and target.file and not (target.is_script or target.is_class):
+            found.setdefault((file, owner_of(pair)), (pair, target))
+    sharing = collections.Counter(file for file, _ in found)
+    functions = []
+    for (file, owner), (pair, target) in found.items():
+        name = store.function_of(pair)
+        if sharing[file] > 1:
+            name = owner.path.removesuffix(".m") + "".join(name.partition(">")[1:])
+        functions.append(_Function(name, target, file, owner.path))
+    return functions
+
+
+def _store(
+    label: str,
+    made: dict[int, Captured],
+    pairs: Sequence[Pair],
+    functions: Sequence[_Function],
+    summary: Summary,
+) -> None:
+    """Merge one driver's calls with those stored by now, as another capture may have run."""
+    files = store.read_all(pairs)
+    changed = {}
+    for number, function in enumerate(functions):
+        groups = files[function.calls_file]
+        owner = next(owner for owner in groups if owner.path == function.path)
+        before = groups[owner]
+        # Calls that could not be taken are no sign that the driver has ceased to make them.
+        is_missed = function.name in summary.left_out or function.name in summary.namesakes
+        is_finished = label not in summary.stopped and (number in made or not is_missed)
+        is_dropped = is_finished and number not in made
+        is_dropped = is_dropped and any(call.driver == label for call in before.calls)
+        if number in made or is_dropped:
+            new = made.get(number, Captured())
+            groups[owner] = selection.merged(before, label, new, is_finished)
+            changed[function.calls_file] = groups
+        if is_dropped:
+            summary.dropped.add(function.name)
+        summary.stored[function.name] = len(store.distinct(groups[owner].calls))
+    store.write_all(changed)
+    summary.bytes = sum(file.stat().st_size for file in files if file.is_file())
 
 
 def _driver(text: str, home: Path) -> Driver:
@@ -98,7 +154,7 @@ def _driver(text: str, home: Path) -> Driver:
     file, source = file.resolve(), Source.read(file)
     code = f"{file.stem};"
     if not source.code.strip() and "%!" in source.text:
-        code = f"test({octave_literal(str(file))});"
+        code = f"assert(test({octave_literal(str(file))}), 'one of its tests fails');"
     elif not file.stem.isidentifier():
         code = f"source({octave_literal(str(file))});"
     label = Path(os.path.relpath(file, home.resolve())).as_posix()
@@ -108,16 +164,14 @@ def _driver(text: str, home: Path) -> Driver:
 
 
 def _run(
-    driver: Driver,
-    shared: Pair,
-    names: Sequence[str],
-    targets: Sequence[Target],
-    timeout: float,
-    summary: Summary,
+    driver: Driver, shared: Pair, functions: Sequence[_Function], timeout: float, summary: Summary
 ) -> dict[int, Captured]:
-    folders = dict.fromkeys([driver.folder, *(f for target in targets for f in target.folders)])
-    words = Source("\n".join([" ".join(names), driver.source.text]))
-    whole = Target("@() []", None, words, tuple(folders), Source(shared.setup))
+    """The calls that it made, by the place of their function."""
+    names, targets = [f.name for f in functions], [f.target for f in functions]
+    declared = [(shared.folder / Path(name).expanduser()).resolve() for name in shared.path]
+    words = Source("\n".join([*(target.code for target in targets), driver.source.text]))
+    folders = ordered(declared, targets, driver.folder)
+    whole = Target("@() []", None, words, folders, Source(shared.setup))
     with contextlib.closing(Original(shared, whole, timeout, reusable=False)) as project:
         project.open()
         watching = Capture(project, targets)
@@ -129,6 +183,8 @@ def _run(
                 summary.left_out[name] = "in a file with syntax that pyml cannot read"
         for number in run.given_objects:
             summary.left_out[names[number]] = "that hold an object"
+        for number, namesake in run.namesakes.items():
+            summary.namesakes[names[number]] = _from(shared.folder.resolve(), namesake)
         subfunctions = subfunctions_of(driver.file)
         usable = collections.defaultdict(list)
         for taken in run.calls:
@@ -153,6 +209,7 @@ def _run(
                     calls[p]._replace(draws=d) for p, (_, d) in zip(places, drawn, strict=True)
                 ]
             captured[number] = Captured(calls, seconds)
+        summary.is_interrupted = watching.is_interrupted
         return captured
 
 

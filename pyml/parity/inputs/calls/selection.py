@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from pyml.parity.core.values import Value, fingerprint, flatten, is_sparse
+from pyml.parity.core.values import Value, flatten, is_sparse
 from pyml.parity.inputs.calls import leaves
-from pyml.parity.inputs.calls.store import Call
+from pyml.parity.inputs.calls.store import Call, Captured, distinct
 
 _MOST_CALLS = 200
 _MOST_BYTES = 150_000  # compressed
@@ -17,11 +17,29 @@ _FOR_NOVELTY = 8
 _FEW = 3
 
 
+def merged(stored: Captured, driver: str, made: Captured, is_finished: bool) -> Captured:
+    """What is to be stored once a driver has run and `made` these calls.
+
+    They replace its earlier calls only if it finished. The limits apply to the new calls alone, so
+    that they never push out one that is stored.
+    """
+    others = [call for call in stored.calls if call.driver != driver]
+    own = [call for call in stored.calls if call.driver == driver and not is_finished]
+    seconds = made.seconds or stored.seconds
+    if stored.seconds and (others or own):
+        seconds = min(seconds, stored.seconds)
+    # A figure that has hardly moved is kept, so that capturing again changes no file.
+    if stored.seconds / 4 <= seconds <= stored.seconds * 4:
+        seconds = stored.seconds
+    own = distinct([*own, *(made.calls[place] for place in chosen(made.calls, seconds))])
+    return Captured(sorted([*others, *own], key=lambda call: call.driver), seconds)
+
+
 def chosen(calls: Sequence[Call], seconds: float) -> list[int]:
     """Their places, in order."""
     first: dict[Hashable, int] = {}
     for place, call in enumerate(calls):
-        first.setdefault((fingerprint((call.values, dict(call.globals))), call.asked), place)
+        first.setdefault(call.key, place)
     traits = {place: _traits(calls[place]) for place in first.values()}
     arrays = {place: _array_sizes(calls[place]) for place in traits}
     kept: list[int] = []

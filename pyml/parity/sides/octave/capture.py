@@ -1,19 +1,22 @@
 """Running a project's own driver in Octave, and taking the calls that it makes."""
 
+import contextlib
+import logging
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from pyml.parity.core.errors import ParityError
 from pyml.parity.core.matlab import parser, rewrite
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.model import Draw
-from pyml.parity.core.target import Target
-from pyml.parity.core.values import Array, Value, cell, wire
+from pyml.parity.core.target import Target, home_of
+from pyml.parity.core.values import Array, Value, cell
+from pyml.parity.sides.octave.call_log import CallLog
 from pyml.parity.sides.octave.original import NO_GRAPHICS, Original, draw_of
-from pyml.parity.sides.octave.process import OctaveFault, shared_folder
+from pyml.parity.sides.octave.process import OctaveFault
 from pyml.parity.sides.octave.session import one_line
 
 _GLUE = Path(__file__).parent / "glue"
@@ -40,6 +43,7 @@ class Run(NamedTuple):
     stopped: str  # where and why, unless the driver ran to its end
     unparsed: Sequence[Path]
     given_objects: Sequence[int]  # functions, some of whose calls cannot be stored
+    namesakes: dict[int, Path]  # a function, and a file that is not watched and ran in its place
 
 
 @dataclass(frozen=True)
@@ -58,62 +62,103 @@ class _Watching:
 
 
 class Capture:
-    """`project` is an original that reaches the driver and every watched function."""
+    """`project` is an open original that reaches the driver and every watched function."""
 
     def __init__(self, project: Original, watched: Sequence[Target]) -> None:
         self._project = project
         self._watched = watched
+        self._files = [target.file for target in watched if target.file]
         self._session = project.session
+        self._folder = project.session.folder
+        places = tuple((target.file, target.code.partition(">")[2]) for target in watched)
+        copy = project.copies.rewritten((_Watching(places),))
+        self._mirrors = dict(zip(copy.homes, copy.folders, strict=True))
+        self._is_gone = False  # the Octave in which the driver ran
+        self.is_interrupted = False  # by Ctrl-C, which is held back until the calls are stored
 
     def run(self, code: str, folder: Path, timeout: float) -> Run:
-        places = tuple((target.file, target.code.partition(">")[2]) for target in self._watched)
-        copy = self._project.copies.rewritten((_Watching(places),))
-        with tempfile.TemporaryDirectory("", "pyml-calls-", shared_folder()) as into:
-            request = {
-                **_LIMITS,
-                "driver": code,
-                "start": self._session.folder.enter(str(folder), folder),
-                "into": into,
-                "first": list(map(str, [_GLUE / "capturing", *copy.folders])),
-                "random": str(_GLUE / "random"),
-                "watched": list(map(_described, self._watched)),
-            }
+        self._folder = self._session.folder
+        with contextlib.closing(CallLog(self._folder.root)) as log:
+            request = self._request(code, folder, log)
             try:
-                reply = self._session.ask("capture", request, timeout=timeout)
-                stopped = self._where(reply)
-                given_objects = [int(number) - 1 for number in reply["given_objects"].flat]
+                stopped = self._where(self._session.ask("capture", request, timeout=timeout))
+                self._is_gone = self._session.folder is not self._folder
             except OctaveFault as fault:
-                stopped, given_objects = str(fault), []
-            if NO_GRAPHICS.search(stopped) and not self._project.plots:
-                self._project.enable_graphics()
-                return self.run(code, folder, timeout)
-            calls = [call for file in sorted(Path(into).iterdir()) for call in self._read(file)]
-        files = {file for file, _ in places}
+                stopped, self._is_gone = str(fault), True
+            except KeyboardInterrupt:
+                stopped, self._is_gone, self.is_interrupted = "it was interrupted", True, True
+            entries = log.entries()
+        if NO_GRAPHICS.search(stopped) and not self._project.plots:
+            self._project.enable_graphics()
+            return self.run(code, folder, timeout)
         parsed = self._project.copies.parsed()
-        unparsed = [p.file for p in parsed if p.file and p.file in files and not p.ok]
-        return Run(calls, stopped, unparsed, given_objects)
+        return Run(
+            [self._taken(entry) for entry in entries if "values" in entry],
+            stopped,
+            [p.file for p in parsed if p.file and p.file in self._files and not p.ok],
+            [int(entry["given_object"].item()) - 1 for entry in entries if "given_object" in entry],
+            self._namesakes([f for e in entries if "loaded" in e for f in e["loaded"].flat]),
+        )
 
     def again(self, calls: Sequence[Taken]) -> list[tuple[float, tuple[Draw, ...]]]:
         """The seconds that each takes and the draws that it made; neither if Octave is gone."""
         listed = [
             {"number": c.number + 1, "values": cell(c.values), "asked": c.asked}
-            | {"globals": c.globals, "states": c.states}
+            | {"globals": c.globals, "states": c.states, "folders": self._folders_of(c.number)}
             for c in calls
         ]
         request = {"calls": listed, "random": str(_GLUE / "random")}
-        try:
-            reply = self._session.ask("call_again", request, timeout=_PATIENCE) if calls else None
-        except OctaveFault:
-            reply = None
-        if reply is None:
-            return [(0.0, ())] * len(calls)
-        draws = [tuple(map(draw_of, log.flat)) for log in reply["draws"].flat]
-        return list(zip(reply["seconds"].ravel().tolist(), draws, strict=True))
+        if calls and not self._is_gone:
+            try:
+                reply = self._session.ask("call_again", request, timeout=_PATIENCE)
+                draws = [tuple(map(draw_of, log.flat)) for log in reply["draws"].flat]
+                return list(zip(reply["seconds"].ravel().tolist(), draws, strict=True))
+            except ParityError:
+                logging.getLogger(__name__).debug("calls were not repeated", exc_info=True)
+            except KeyboardInterrupt:
+                self.is_interrupted = True
+            self._is_gone = True
+        return [(0.0, ())] * len(calls)
 
     def as_users(self, path: Path) -> Path | None:
         """The user's path that a private one stands for. None for a temporary file."""
-        real = self._session.folder.real(Path(self._project.copies.as_users(str(path))))
-        return None if real.is_relative_to(self._session.folder.root) else real
+        real = self._folder.real(Path(self._project.copies.as_users(str(path))))
+        return None if real.is_relative_to(self._folder.root) else real
+
+    def _request(self, code: str, start: Path, log: CallLog) -> dict[str, Any]:
+        # Octave is in the project's twin after a `cd` to it; any other `cd` leads to the folder.
+        twinned = dict.fromkeys([start, self._folder.real(self._folder.home), *self._mirrors])
+        twins = [self._folder.enter(str(folder), folder) for folder in twinned]
+        copies = [self._mirrors.get(home_of(f), home_of(f)) / _from_home(f) for f in self._files]
+        return {
+            **_LIMITS,
+            "driver": code,
+            "start": twins[0],
+            "log": str(log.file),
+            "separator": log.separator,
+            "capturing": str(_GLUE / "capturing"),
+            "random": str(_GLUE / "random"),
+            "mirrors": list(map(str, self._mirrors.values())),
+            "homes": list(map(str, self._mirrors)),
+            "twinned": list(map(str, twinned)),
+            "twins": twins,
+            "names": [str(_from_home(file)) for file in self._files],
+            "files": list(map(str, [*self._files, *copies])),
+            "watched": list(map(_described, self._watched)),
+        }
+
+    def _folders_of(self, number: int) -> list[str]:
+        home = home_of(self._files[number])
+        return [str(self._mirrors.get(home, home)), str(home)]
+
+    def _namesakes(self, loaded: Sequence[str]) -> dict[int, Path]:
+        files = {Path(self._project.copies.as_users(name)) for name in loaded} - set(self._files)
+        others = {_from_home(file): file for file in sorted(files)}
+        return {
+            number: others[_from_home(file)]
+            for number, file in enumerate(self._files)
+            if _from_home(file) in others
+        }
 
     def _where(self, reply: dict[str, Value]) -> str:
         if not reply["stopped"]:
@@ -129,31 +174,28 @@ class Capture:
         why = one_line(self._project.copies.as_users(reply["stopped"]))
         return f"at {where}: {why}" if where else why
 
-    def _read(self, file: Path) -> Iterator[Taken]:
-        try:
-            listed = wire.decode(file.read_bytes())
-        except (ValueError, IndexError):  # Octave was stopped while it wrote
-            return
-        for call in listed.flat:
-            yield Taken(
-                int(call["number"].item()) - 1,
-                tuple(call["values"].flat),
-                int(call["asked"].item()),
-                call["globals"],
-                call["caller"],
-                self._session.folder.real(Path(call["folder"])),
-                call["states"],
-            )
+    def _taken(self, entry: dict[str, Any]) -> Taken:
+        return Taken(
+            int(entry["number"].item()) - 1,
+            tuple(entry["values"].flat),
+            int(entry["asked"].item()),
+            entry["globals"],
+            entry["caller"],
+            self._folder.real(Path(entry["folder"])),
+            entry["states"],
+        )
+
+
+def _from_home(file: Path) -> Path:
+    """Its name within the folder on the path, such as +package/f.m. Namesakes share it."""
+    return file.relative_to(home_of(file))
 
 
 def _described(target: Target) -> dict[str, object]:
     spelt = {"~": "[]", "varargin": "varargin{:}"}
     declared = (_GLOBAL.findall(s.code) for s in target.files.values() if "global" in s.words)
-    name = target.code.rpartition(">")[2]
-    is_public = target.file and name == target.code == target.file.stem
     return {
-        "name": name,
-        "folder": str(target.file.parent) if target.file and is_public else "",
+        "name": target.code.rpartition(">")[2],
         "parameters": [spelt.get(name, name) for name in target.source.parameters],
         "globals": sorted({name for lines in declared for name in " ".join(lines).split()}),
     }

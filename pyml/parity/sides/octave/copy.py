@@ -29,6 +29,7 @@ class Copy:
     code: str
     file: Path | None
     folders: tuple[Path, ...] = ()
+    homes: tuple[Path, ...] = ()  # the user's folder for which each of those stands
 
 
 class Copies:
@@ -97,10 +98,14 @@ class Copies:
         }
         mirrors = self._write(files)
         file = target.file and _within(mirrors, target.file)
-        private = [
-            _within(mirrors, f / "_").parent for f in target.folders[:1] if f.name == "private"
-        ]
-        return Copy(code, file, (*private, *mirrors.values()))
+        private = {
+            folder: mirror
+            for folder in target.folders
+            if folder.name == "private" and home_of(folder / "_") in mirrors
+            if (mirror := _within(mirrors, folder / "_").parent).is_dir()
+        }
+        mirrors = private | mirrors
+        return Copy(code, file, tuple(mirrors.values()), tuple(mirrors))
 
     def _write(self, files: dict[Path, bytes]) -> dict[Path, Path]:
         self._scratch = self._scratch or tempfile.TemporaryDirectory(

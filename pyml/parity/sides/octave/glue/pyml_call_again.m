@@ -6,6 +6,9 @@ function [reply, home] = pyml_call_again(request, home)
   for at = 1:numel(request.calls)
     pyml_progress(home, '.');
     call = request.calls{at};
+    if at == 1 || ~strcmp([call.folders{:}], [request.calls{at - 1}.folders{:}])
+      builtin('addpath', call.folders{:});  % ahead of any namesake
+    end
     pyml_set_globals(call.globals);
     pyml_draws('begin', 0, []);
     rand(0);  % the first draw seeds the generators

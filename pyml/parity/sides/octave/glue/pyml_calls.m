@@ -1,13 +1,13 @@
 function out = pyml_calls(action, varargin)
   % What a capture holds, out of reach of the driver's `clear all`. See capture.py.
-  persistent request known waiting written prompts
+  persistent request known prompts
   switch action
     case 'start'
       mlock();
       request = varargin{1};
       known = repmat({struct('handle', [], 'kinds', struct(), 'digests', struct(), ...
                              'kept', 0, 'bytes', 0, 'parts', 0, 'has_objects', false)}, size(request.watched));
-      [waiting, written, prompts] = deal({}, 0, 0);
+      prompts = 0;
     case 'handle'
       if nargin == 2
         out = known{varargin{1}}.handle;
@@ -20,31 +20,20 @@ function out = pyml_calls(action, varargin)
       [known{number}, is_kept, objects] = considered(known{number}, {values, shared}, ...
                                                  asked, count, request);
       if any(~strcmp(objects, 'containers.Map'))
+        if ~known{number}.has_objects
+          write(struct('given_object', number), request);
+        end
         known{number}.has_objects = true;
       elseif is_kept
-        waiting{end + 1} = described(number, values, asked, shared);
-        % Writing many at once is far cheaper, but a crash would lose them, and a map may change.
-        if known{number}.kept <= 6 || numel(waiting) >= 100 || ~isempty(objects)
-          pyml_calls('flush');
-        end
+        write(described(number, values, asked, shared), request);
       end
-    case 'given objects'
-      out = find(cellfun(@(one) one.has_objects, known));
-    case 'flush'
-      written += 1;
-      [calls, waiting] = deal(waiting, {});
-      file = builtin('fopen', sprintf('%s/%06d', request.into, written), 'w');
-      try
-        pyml_write(file, {calls}, request.levels + 1, request.most);
-      end
-      builtin('fclose', file);
+    case 'write'
+      write(varargin{1}, request);
     case 'prompt'
       prompts += 1;
       if prompts > 1000
         error('pyml:interactive', 'it keeps asking for an answer other than Enter');
       end
-    case 'stay first'
-      stay_first(request);
   end
 end
 
@@ -150,18 +139,27 @@ function call = described(number, values, asked, shared)
   end
 end
 
-function stay_first(request)
-  % The driver has changed the path or the current folder, which Octave searches before the path.
-  builtin('addpath', request.first{:});
-  for number = 1:numel(request.watched)
-    watched = request.watched{number};
-    if strcmp(watched.folder, builtin('pwd')) && builtin('exist', watched.name) ~= 103
-      builtin('cd', request.into);
-      pyml_calls('handle', number, str2func(watched.name));
-      builtin('cd', watched.folder);
-      eval(sprintf(['function varargout = %s(varargin), mlock(); ' ...
-                    'f = pyml_calls(''handle'', %d); [varargout{1:nargout}] = f(varargin{:}); end'], ...
-                   watched.name, number));
-    end
+function write(entry, request)
+  % Add an entry to the log at once, as Octave may be killed at any time. See call_log.py.
+  % Octave does not report every write that fails, so the end of the entry is read back.
+  file = builtin('fopen', request.log, 'a');
+  if file >= 0
+    builtin('fseek', file, 0, 'eof');
+    start = builtin('ftell', file);
+    unwind_protect
+      pyml_write(file, {entry}, request.levels, request.most);
+      builtin('fwrite', file, request.separator);
+    unwind_protect_cleanup
+      builtin('fclose', file);
+    end_unwind_protect
   end
+  log = builtin('fopen', request.log, 'r+');
+  builtin('fseek', log, -numel(request.separator), 'eof');
+  is_whole = file >= 0 && builtin('ftell', log) > start ...
+             && strcmp(builtin('fread', log, [1, Inf], 'char=>char'), request.separator);
+  if ~is_whole
+    builtin('frewind', log);
+    builtin('fwrite', log, '!');  % over a byte that is there, which takes no room
+  end
+  builtin('fclose', log);
 end

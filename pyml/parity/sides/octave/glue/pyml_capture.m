@@ -1,14 +1,20 @@
 function [reply, home] = pyml_capture(request, home)
   % Run a driver on the watched copy. Its calls are written as they come, by pyml_calls.
-  reply = struct('stopped', '', 'file', '', 'line', 0);
+  reply = struct('stopped', '', 'file', {{}}, 'line', []);
+  if ~strncmp(request.log, [home.scratch filesep()], numel(home.scratch) + 1)
+    reply.stopped = 'Octave crashed or exited';  % and this one was started in its place
+    return
+  end
   % Logging every draw of a whole driver would have no bound.
-  builtin('rmpath', request.random);
-  builtin('addpath', request.first{:});
+  builtin('rmpath', request.random, home.copy{:});
+  home.copy = {};
+  builtin('addpath', request.capturing, request.mirrors{:});
   home.user = home.visible = builtin('path');
   builtin('rand', 'state', 1);
   builtin('randn', 'state', 2);
   builtin('cd', request.start);
   pyml_calls('start', request);
+  pyml_driver_path('start', request);
   pyml_enter(request.watched);
   pyml_progress(home, '.');
   try
@@ -21,6 +27,5 @@ function [reply, home] = pyml_capture(request, home)
     end
   end
   pyml_enter({});
-  pyml_calls('flush');
-  reply.given_objects = pyml_calls('given objects');
+  pyml_driver_path('end');
 end

@@ -4,7 +4,7 @@ function out = pyml_files(action, given)
   persistent watching = false;
   persistent known = struct();
   persistent compiled = struct();
-  persistent scratch stand_ins held
+  persistent scratch held
   switch action
     case 'held'
       out = held;
@@ -16,13 +16,11 @@ function out = pyml_files(action, given)
       known = struct();
     case 'start'
       mlock();
-      [scratch, stand_ins] = given{:};
+      scratch = given{1};
       compiled = take_compiled();
-      pyml_files('stand in');
-    case 'stand in'
-      if isempty(strfind(builtin('path'), stand_ins{end}))
-        builtin('addpath', stand_ins{:});
-      end
+      builtin('addpath', given{2}{:});
+    case 'headless'
+      out = [scratch '/headless'];
     otherwise
       out = struct('arguments', {given}, 'results', {{}});
       named = builtin('cellfun', 'isclass', given, 'char');

@@ -5,7 +5,7 @@ function [reply, home] = pyml_graphics(~, home)
     pyml_set_path(home.plain);
     home.can_draw = pyml_can_draw();
     if ~home.can_draw
-      stubs = [home.scratch '/headless'];
+      stubs = pyml_files('headless');
       mkdir(stubs);
       pyml_headless(stubs);
       addpath(stubs);

@@ -11,7 +11,7 @@ function pyml_picture(handle, file)
   before = path();
   here = pwd();
   unwind_protect
-    rmpath(fullfile(fileparts(mfilename('fullpath')), 'unattended'));
+    builtin('rmpath', fullfile(fileparts(mfilename('fullpath')), 'unattended'));
     cd(folder);
     evalc('print(handle, [name ''.png''], device, ''-S640,480'')');
     rename([name '.png'], file);

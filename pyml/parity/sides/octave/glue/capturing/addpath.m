@@ -1,6 +1,4 @@
 function varargout = addpath(varargin)
-  [varargout{1:nargout}] = pyml_file_call('addpath', varargin);
-  if nargin || ~nargout
-    pyml_calls('stay first');
-  end
+  [varargout{1:nargout}] = pyml_change_path('addpath', pyml_files('addpath', varargin).arguments);
+  pyml_driver_path('arrange');
 end

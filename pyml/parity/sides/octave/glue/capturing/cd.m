@@ -1,6 +1,4 @@
 function varargout = cd(varargin)
   [varargout{1:nargout}] = pyml_file_call('cd', varargin);
-  if nargin || ~nargout
-    pyml_calls('stay first');
-  end
+  pyml_driver_path('arrange');
 end

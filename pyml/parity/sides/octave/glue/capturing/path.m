@@ -1,6 +1,5 @@
 function varargout = path(varargin)
-  [varargout{1:nargout}] = pyml_file_call('path', varargin);
-  if nargin || ~nargout
-    pyml_calls('stay first');
-  end
+  % Its folders are named as those of addpath are.
+  [varargout{1:nargout}] = pyml_change_path('path', pyml_files('addpath', varargin).arguments);
+  pyml_driver_path('arrange');
 end

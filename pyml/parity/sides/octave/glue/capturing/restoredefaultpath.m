@@ -1,6 +1,4 @@
 function varargout = restoredefaultpath(varargin)
-  [varargout{1:nargout}] = pyml_file_call('restoredefaultpath', varargin);
-  if nargin || ~nargout
-    pyml_calls('stay first');
-  end
+  [varargout{1:nargout}] = pyml_change_path('restoredefaultpath', varargin);
+  pyml_driver_path('arrange');
 end

@@ -1,3 +1,3 @@
 function varargout = addpath(varargin)
-  [varargout{1:nargout}] = pyml_file_call('addpath', varargin);
+  [varargout{1:nargout}] = pyml_change_path('addpath', pyml_files('addpath', varargin).arguments);
 end

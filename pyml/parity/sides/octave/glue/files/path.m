@@ -1,4 +1,3 @@
 function varargout = path(varargin)
-  [varargout{1:nargout}] = builtin('path', varargin{:});
-  pyml_files('stand in');
+  [varargout{1:nargout}] = pyml_change_path('path', varargin);
 end

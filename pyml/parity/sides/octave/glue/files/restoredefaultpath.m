@@ -1,4 +1,3 @@
 function varargout = restoredefaultpath(varargin)
-  [varargout{1:nargout}] = builtin('restoredefaultpath', varargin{:});
-  pyml_files('stand in');
+  [varargout{1:nargout}] = pyml_change_path('restoredefaultpath', varargin);
 end

@@ -1,3 +1,3 @@
 function varargout = rmpath(varargin)
-  [varargout{1:nargout}] = pyml_file_call('rmpath', varargin);
+  [varargout{1:nargout}] = pyml_change_path('rmpath', pyml_files('rmpath', varargin).arguments);
 end

@@ -1,0 +1,34 @@
+"""The order of Octave's path as a driver starts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyml.parity.core.target import Target, home_of
+
+
+def ordered(declared: Sequence[Path], targets: Sequence[Target], start: Path) -> tuple[Path, ...]:
+    """The originals' own folders first, as in a check, and otherwise in the `declared` order.
+
+    A folder that holds an unpaired copy of an original goes behind that original's folder, where
+    any order allows it. Private folders come last, as Octave would not have them on its path.
+    """
+    files = {target.file for target in targets if target.file}
+    every = dict.fromkeys([*declared, *(f for target in targets for f in target.folders), start])
+    names: dict[Path, set[Path]] = {}
+    for file in files:
+        names.setdefault(home_of(file), set()).add(file.relative_to(home_of(file)))
+    waiting = [folder for folder in every if folder in names]
+    hides = {
+        folder: {
+            home
+            for home in waiting
+            if any(folder / name not in files and (folder / name).is_file() for name in names[home])
+        }
+        for folder in waiting
+    }
+    homes = []
+    while waiting:
+        homes.append(next((f for f in waiting if hides[f].isdisjoint(waiting)), waiting[0]))
+        waiting.remove(homes[-1])
+    rest = [folder for folder in every if folder not in names]
+    return (*homes, *sorted(rest, key=lambda folder: folder.name == "private"))

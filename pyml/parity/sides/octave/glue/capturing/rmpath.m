@@ -1,0 +1,4 @@
+function varargout = rmpath(varargin)
+  [varargout{1:nargout}] = pyml_change_path('rmpath', pyml_files('rmpath', varargin).arguments);
+  pyml_driver_path('arrange');
+end
