@@ -78,9 +78,14 @@ def _pair(file: Path, rivals: Sequence[Path], named: Sequence[Function], found: 
     ]
     best = max((_fit(file, function) for function in offered), default=None)
     offered = [function for function in offered if _fit(file, function) == best]
-    contested = any(r != file and _fit(r, f) == best for r in rivals for f in offered)
+    tied = [r for r in rivals if r != file and any(_fit(r, f) == best for f in offered)]
+    # Of copies that fit alike, as in a library and its documentation, the least nested is paired.
+    copies = [r for r in tied if found.sources[r].text == found.sources[file].text]
+    contested = any(r not in copies or len(r.parts) == len(file.parts) for r in tied)
     if not offered:
         found.unported.append(file)
+    elif nearer := [copy for copy in copies if len(copy.parts) < len(file.parts)]:
+        found.skipped[file] = f"it is a copy of {nearer[0].as_posix()}"
     elif len(offered) > 1 or contested:
         found.ambiguous[file] = offered
     else:
