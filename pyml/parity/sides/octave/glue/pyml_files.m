@@ -17,8 +17,13 @@ function out = pyml_files(action, given)
     case 'start'
       mlock();
       scratch = given{1};
-      compiled = take_compiled();
+      for name = {'audioread', 'gzip'}
+        compiled.(name{1}) = file_in_loadpath([name{1} '.oct']);
+      end
+      compiled = take_autoloaded(compiled);
       builtin('addpath', given{2}{:});
+    case 'take autoloaded'
+      compiled = take_autoloaded(compiled);
     case 'headless'
       out = [scratch '/headless'];
     otherwise
@@ -67,15 +72,13 @@ function answer = ask(scratch, name, names)
   builtin('fclose', file);
 end
 
-function files = take_compiled()
-  % Where the file functions are that are not built in. One that is autoloaded would outrank ours.
-  for name = {'audioread', 'gzip'}
-    files.(name{1}) = file_in_loadpath([name{1} '.oct']);
-  end
-  for loaded = autoload()(:)'
-    if any(strcmp(loaded.function, {'audioinfo', 'audiowrite', 'bzip2'}))
-      files.(loaded.function) = loaded.file;
-      autoload(loaded.function, loaded.file, 'remove');
-    end
+function files = take_autoloaded(files)
+  % Adds where the autoloaded file functions are, and removes their autoloads, which outrank ours.
+  declared = autoload();
+  ours = builtin('lookup', {'audioinfo', 'audiowrite', 'bzip2'}, {declared.function}, 'b');
+  for at = find(ours)
+    loaded = declared(at);
+    files.(loaded.function) = loaded.file;
+    autoload(loaded.function, loaded.file, 'remove');
   end
 end

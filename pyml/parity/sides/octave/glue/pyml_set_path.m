@@ -15,5 +15,6 @@ function pyml_set_path(wanted)
   end
   if ~builtin('strcmp', builtin('path'), wanted)
     builtin('path', wanted);
+    pyml_files('take autoloaded');
   end
 end
