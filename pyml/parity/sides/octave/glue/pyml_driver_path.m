@@ -37,7 +37,7 @@ function folder = enter_twin(request)
   % The user's folder for which the current one stands, if it is a private twin.
   % Octave searches the current folder before the path, where no copy can get ahead of it. So the
   % driver works in the folder's empty twin, and the folder itself is lifted to the path's front.
-  here = builtin('pwd');
+  here = pyml_at_home(builtin('pwd'));
   at = find(strcmp(request.twinned, here) | strcmp(request.twins, here), 1);
   folder = ['' request.twinned{at}];
   if strcmp(folder, here)
