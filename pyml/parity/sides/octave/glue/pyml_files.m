@@ -4,7 +4,7 @@ function out = pyml_files(action, given)
   persistent watching = false;
   persistent known = struct();
   persistent compiled = struct();
-  persistent scratch stand_ins held
+  persistent scratch held
   switch action
     case 'held'
       out = held;
@@ -16,13 +16,16 @@ function out = pyml_files(action, given)
       known = struct();
     case 'start'
       mlock();
-      [scratch, stand_ins] = given{:};
-      compiled = take_compiled();
-      pyml_files('stand in');
-    case 'stand in'
-      if isempty(strfind(builtin('path'), stand_ins{end}))
-        builtin('addpath', stand_ins{:});
+      scratch = given{1};
+      for name = {'audioread', 'gzip'}
+        compiled.(name{1}) = file_in_loadpath([name{1} '.oct']);
       end
+      compiled = take_autoloaded(compiled);
+      builtin('addpath', given{2}{:});
+    case 'take autoloaded'
+      compiled = take_autoloaded(compiled);
+    case 'headless'
+      out = [scratch '/headless'];
     otherwise
       out = struct('arguments', {given}, 'results', {{}});
       named = builtin('cellfun', 'isclass', given, 'char');
@@ -69,15 +72,13 @@ function answer = ask(scratch, name, names)
   builtin('fclose', file);
 end
 
-function files = take_compiled()
-  % Where the file functions are that are not built in. One that is autoloaded would outrank ours.
-  for name = {'audioread', 'gzip'}
-    files.(name{1}) = file_in_loadpath([name{1} '.oct']);
-  end
-  for loaded = autoload()(:)'
-    if any(strcmp(loaded.function, {'audioinfo', 'audiowrite', 'bzip2'}))
-      files.(loaded.function) = loaded.file;
-      autoload(loaded.function, loaded.file, 'remove');
-    end
+function files = take_autoloaded(files)
+  % Adds where the autoloaded file functions are, and removes their autoloads, which outrank ours.
+  declared = autoload();
+  ours = builtin('lookup', {'audioinfo', 'audiowrite', 'bzip2'}, {declared.function}, 'b');
+  for at = find(ours)
+    loaded = declared(at);
+    files.(loaded.function) = loaded.file;
+    autoload(loaded.function, loaded.file, 'remove');
   end
 end
