@@ -12,7 +12,7 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings, Trial
-from pyml.parity.core.spec import Inputs, parse_inputs, parse_outputs
+from pyml.parity.core.spec import Inputs, parse_inputs, parse_outputs, repeats
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import SEQUENCE
 from pyml.parity.engine import outputs, sequences
@@ -126,6 +126,12 @@ def _on_generated(
     declared = sequences.outputs_for(pair.outputs, loaded.classdef)
     chosen = outputs.choose(declared, names, original, port, first, conventions)
     unanswered = sequences.unanswered(inputs, original, chosen.request, feed.first)
+    unpassed = ""
+    if sampler and assembler and repeats.ALIKE in sampler.inputs.places:
+        from pyml.parity.engine.coverage.long_sequences import LongSequences
+
+        long = LongSequences(SpecDomain(sampler, assembler), target, loaded)
+        unpassed, notes = long.omission, [*notes, *long.notes]
     bench = Bench(original, port, chosen.request, target.is_script)
     if isinstance(feed, feeds.SpecFeed):
         bench.spare_time = feed.draw_ahead
@@ -142,7 +148,7 @@ def _on_generated(
         chosen.text,
         inferred,
         [*notes, *chosen.notes],
-        [*omissions, *chosen.omissions, *filter(None, [unported, unanswered])],
+        [*omissions, *chosen.omissions, *filter(None, [unported, unanswered, unpassed])],
         sampler,
         assembler,
         None if settings.cases else affordable_cases(original, bench, first),

@@ -1,8 +1,8 @@
 """A differing trial, written out for a person: the input, both answers, code to reproduce it."""
 
-import contextlib
 import hashlib
 import keyword
+import logging
 import re
 from collections.abc import Sequence
 from importlib import resources
@@ -23,6 +23,7 @@ from pyml.parity.sides.port.call import Call, matching_name
 from pyml.parity.sides.port.shared import with_globals
 
 _LONGEST_PASTED = 4000  # characters of one line
+_MOST_PASTED = 40  # statements of a sequence of calls
 _MOST_WRITTEN = 400_000  # numbers
 _MOST_SAVED = 100  # files in the cache
 _SEEDS = {"randn": 1, "rande": 2, "randg": 3, "randp": 4}  # as in pyml_draws.m
@@ -53,11 +54,26 @@ def _short(code: str, suffix: str) -> str:
     lines = code.split("\n")
     for place, line in enumerate(lines):
         if len(line) > _LONGEST_PASTED and not line.startswith(("try", "with")):
-            with contextlib.suppress(OSError):  # without a cache, it stays long
-                file = str(_saved(line, suffix))
-                in_python = f"exec(open({file!r}, encoding='utf-8').read())"
-                lines[place] = f"source({octave_literal(file)});" if suffix == ".m" else in_python
+            lines[place] = _from_a_file(line, suffix)
     return "\n".join(lines)
+
+
+def _folded(statements: Sequence[str], suffix: str) -> list[str]:
+    """A long sequence of calls with all but its first statement and last two run from a file."""
+    if len(statements) <= _MOST_PASTED:
+        return list(statements)
+    return [statements[0], _from_a_file("\n".join(statements[1:-2]), suffix), *statements[-2:]]
+
+
+def _from_a_file(code: str, suffix: str) -> str:
+    """A statement that runs this code from the user's cache. Without a cache, the code itself."""
+    try:
+        file = str(_saved(code, suffix))
+    except OSError:
+        logging.getLogger(__name__).debug("the code could not be saved", exc_info=True)
+        return code
+    in_python = f"exec(open({file!r}, encoding='utf-8').read())"
+    return f"source({octave_literal(file)});" if suffix == ".m" else in_python
 
 
 def _saved(code: str, suffix: str) -> Path:
@@ -114,8 +130,8 @@ def _octave_code(pair: Pair, target: Target, bench: Bench, trial: Trial) -> str:
     keywords = [form.keyword and octave_literal(form.keyword) for form in case.forms]
     call = f"{function}({', '.join(passed(names, keywords))})"
     if described := bench.port.loaded.classdef:
-        return "\n".join([*lines, *restaging.octave_methods(call, described, trial)])
-    lines += restaging.octave_earlier(function, case)
+        return "\n".join([*lines, *_folded(restaging.octave_methods(call, described, trial), ".m")])
+    lines += _folded(restaging.octave_earlier(function, case), ".m")
     if returned and asked > 1:
         call = f"[{', '.join(returned.get(k, '~') for k in range(asked))}] = {call}"
     elif returned:
@@ -138,8 +154,16 @@ def _python_code(pair: Pair, bench: Bench, args: Sequence[Any], trial: Trial) ->
     for place, argument in enumerate(args):
         if isinstance(argument, Keywords):
             listed[place] = Keywords({key: f"{names[place]}[{key!r}]" for key in argument})
-    arguments, keywords = Call(loaded, bench.names).arranged(listed, trial.case.forms, "replay.rng")
-    call = f"{loaded.name}({', '.join([*arguments, *(f'{k}={v}' for k, v in keywords.items())])})"
+
+    def calling(written: Sequence[Any]) -> str:
+        forms = trial.case.forms
+        arguments, named = Call(loaded, bench.names).arranged(written, forms, "replay.rng")
+        return f"{loaded.name}({', '.join([*arguments, *(f'{k}={v}' for k, v in named.items())])})"
+
+    def constructing(values: Sequence[Any]) -> str:
+        return calling([*(v if v is OMITTED else python_literal(v) for v in values), OMITTED])
+
+    call = calling(listed)
     lines += filter(None, [*restaging.python_imports(pair, loaded, trial.case), given])
     if trial.case.globals and hasattr(loaded.function, "__globals__"):
         with with_globals(loaded.function, trial.case.globals):
@@ -150,8 +174,9 @@ def _python_code(pair: Pair, bench: Bench, args: Sequence[Any], trial: Trial) ->
             ]
     calls = restaging.calls_in(trial.case, args)
     if loaded.classdef:
-        return "\n".join([*lines, *restaging.python_methods(call, loaded, calls, trial)])
-    lines += restaging.python_earlier(loaded, calls)
+        steps = restaging.python_methods(call, loaded, calls, trial, constructing)
+        return "\n".join([*lines, *_folded(steps, ".py")])
+    lines += _folded(restaging.python_earlier(loaded, calls), ".py")
     draws = trial.original.draws
     if not draws and "replay.rng" not in call:
         return "\n".join([*lines, f"print({call})"])

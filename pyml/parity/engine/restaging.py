@@ -1,12 +1,13 @@
 """The statements that repeat a case with handles, objects or calls, in either language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from pyml.parity.core.matlab.classes import Classdef
 from pyml.parity.core.model import DEFAULT_TIMEOUT, Case, Pair, Trial
+from pyml.parity.core.spec import repeats
 from pyml.parity.core.target import resolve
 from pyml.parity.core.values import (
     OMITTED,
@@ -43,21 +44,30 @@ def octave_earlier(function: str, case: Case) -> list[str]:
     return [f"{function}({', '.join(map(octave_literal, call.passed()))});" for call in calls]
 
 
+def _on_its_object(step: Invocation) -> tuple[str, Invocation]:
+    """The variable that holds a step's object, and the step without that before its method."""
+    receiver, method = repeats.step_of(step.name)
+    return receiver, Invocation((method or step.name, *step.signature[1:]), step.arguments)
+
+
 def octave_methods(construction: str, described: Classdef, trial: Trial) -> list[str]:
     lines, calls = [f"obj = {construction};"], calls_in(trial.case, trial.case.values)
     for place, call in enumerate(calls, 1):
-        if call.name.startswith("set."):
-            line = f"obj.{call.name[4:]} = {octave_literal(call.arguments[0])};"
+        receiver, call = _on_its_object(call)
+        if repeats.MADE in call.name:
+            line = f"{octave_literal(call)};"
+        elif call.name.startswith("set."):
+            line = f"{receiver}.{call.name[4:]} = {octave_literal(call.arguments[0])};"
         else:
             method = described.methods[call.name]
-            line = f"{described.name if method.is_static else 'obj'}.{octave_literal(call)}"
+            line = f"{described.name if method.is_static else receiver}.{octave_literal(call)}"
             outputs = [f"out{at + 1}" for at in range(method.outputs)]
             line = (
                 f"[{', '.join(outputs)}] = " if outputs[1:] else "out1 = " * len(outputs)
             ) + line
             line += ";" * (place < len(calls))
             if outputs and not described.is_handle:
-                line += "\nif isa(out1, class(obj)), obj = out1; end"
+                line += f"\nif isa(out1, class(obj)), {receiver} = out1; end"
         lines.append(f"try, {line}\nend" if place in _raised(trial) else line)
     return [*lines, "obj"]
 
@@ -67,18 +77,27 @@ def python_earlier(loaded: Loaded, calls: Sequence[Invocation]) -> list[str]:
 
 
 def python_methods(
-    construction: str, loaded: Loaded, calls: Sequence[Invocation], trial: Trial
+    construction: str,
+    loaded: Loaded,
+    calls: Sequence[Invocation],
+    trial: Trial,
+    constructing: Callable[[Sequence[Any]], str],
 ) -> list[str]:
+    """`constructing` writes the call of the constructor for a further object's arguments."""
     assert loaded.classdef
     lines, owner = [f"obj = {construction}"], loaded.function
     for place, call in enumerate(calls, 1):
-        line = _python_step(call, owner)
+        receiver, call = _on_its_object(call)
+        if repeats.MADE in call.name:
+            lines.append(f"{receiver} = {constructing(call.arguments)}")
+            continue
+        line = f"{receiver}.{_python_step(call, owner)}"
         if not call.name.startswith("set."):
             line = f"out = {line}"
             if place == len(calls):
                 line += "; print(out)"
             if not loaded.classdef.is_handle:
-                line += "; obj = out if type(out) is type(obj) else obj"
+                line += f"; {receiver} = out if type(out) is type(obj) else {receiver}"
         lines.append(f"try: {line}\nexcept Exception: pass" if place in _raised(trial) else line)
     return [*lines, "print(getattr(obj, '__dict__', obj))"]
 
@@ -87,7 +106,7 @@ def _python_step(call: Invocation, owner: Any) -> str:
     known = objects.members(owner)
     if call.name.startswith("set."):
         attribute = objects.member_name(call.name[4:], known) or call.name[4:]
-        return f"obj.{attribute} = {_listed(call, None)}"
+        return f"{attribute} = {_listed(call, None)}"
     name = objects.method_name(call.name, known)
     with_object = any(isinstance(argument, Construction) for argument in call.arguments)
     if not name and isinstance(owner, type):
@@ -95,8 +114,8 @@ def _python_step(call: Invocation, owner: Any) -> str:
         name = f"__{special.__name__.rstrip('_')}__" if special else None
     function = getattr(owner, name or "", None)
     if name and isinstance(owner, type) and not callable(function):
-        return f"obj.{name}"
-    return f"obj.{name or call.name}({_listed(call, function)})"
+        return name
+    return f"{name or call.name}({_listed(call, function)})"
 
 
 def python_imports(pair: Pair, loaded: Loaded, case: Case) -> list[str]:

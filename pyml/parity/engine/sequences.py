@@ -3,7 +3,7 @@
 import collections
 import contextlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.judge import Judge, Ruling
@@ -22,8 +22,8 @@ from pyml.parity.sides.port.objects import offers
 from pyml.parity.sides.port.state import State
 from pyml.parity.sides.side import Request
 
-_LONGEST_MARKED = 120  # a literal in the source may be a count of calls, up to this
 _FEW = 3
+_MOST_CUT = 40  # calls, among which each one is tried for leaving out
 
 
 def for_original(loaded: Loaded, target: Target) -> Loaded:
@@ -44,8 +44,7 @@ def sequenced(
             raise ParityError("in inputs: 'call' is for the methods of a class")
         if inputs is None or not loaded.starts_afresh or target.is_script:
             return inputs, ""
-        marked = (int(n) + 2 for n in target.source.numbers if n <= _LONGEST_MARKED)
-        return repeats.with_earlier_calls(inputs, max(marked, default=0)), ""
+        return repeats.with_earlier_calls(inputs), ""
     if inputs is None and (pair.inputs is not None or len(pair.examples)):
         raise ParityError("a class needs its inputs as a spec, or none, to be given its calls")
     for name in declared:
@@ -102,20 +101,39 @@ def shortest(found: Ruling, judge: Judge, domain: Domain | None) -> Ruling:
 
     Shrinking keeps to one symptom, but a fault may show in a property before any result.
     """
-    while domain and (sample := domain.sample(found.trial.case)):
-        count = sample.sizes.get(repeats.CALLS, 0) if is_played(found.trial.case.forms) else 0
-        cuts = [[*range(start), *range(end, count)] for start, end in _spans(count)]
-        resized = (domain.resized(sample, {repeats.CALLS: kept}) for kept in sorted(cuts, key=len))
-        samples = [own for cut in resized if cut and (own := domain.admitted(cut))]
-        cases = domain.cases(samples, [found.trial.case.stream] * len(samples))
-        shorter = None
-        # Another fault must not hide this difference.
-        with budget.share(0.25), contextlib.suppress(ParityError):
-            shorter = judge.settle(judge.screen(cases)) if cases else None
-        if not shorter:
+    if not (domain and is_played(found.trial.case.forms)):
+        return found
+    for is_head in (True, False):
+        # To try every cut of a long sequence would take the square of its length, so bisect.
+        step = _calls_in(found, domain) // 2
+        while step and (count := _calls_in(found, domain)) > repeats.USUAL_CALLS:
+            span = (0, step) if is_head else (max(count - step, 0), count)
+            found, step = _without(found, judge, domain, [span]) or found, step // 2
+    while (count := _calls_in(found, domain)) <= _MOST_CUT:
+        if not (shorter := _without(found, judge, domain, _spans(count))):
             break
         found = shorter
     return found
+
+
+def _calls_in(found: Ruling, domain: Domain) -> int:
+    sample = domain.sample(found.trial.case)
+    return sample.sizes.get(repeats.CALLS, 0) if sample else 0
+
+
+def _without(
+    found: Ruling, judge: Judge, domain: Domain, spans: Iterable[tuple[int, int]]
+) -> Ruling | None:
+    """The shortest sequence that still differs with one of these spans of calls left out."""
+    sample, count = domain.sample(found.trial.case), _calls_in(found, domain)
+    cuts = sorted(([*range(start), *range(end, count)] for start, end in spans), key=len)
+    resized = (domain.resized(sample, {repeats.CALLS: kept}) for kept in cuts if sample)
+    samples = [own for cut in resized if cut and (own := domain.admitted(cut))]
+    cases = domain.cases(samples, [found.trial.case.stream] * len(samples))
+    # Another fault must not hide this difference.
+    with budget.share(0.25), contextlib.suppress(ParityError):
+        return judge.settle(judge.screen(cases)) if cases else None
+    return None
 
 
 def _spans(count: int) -> set[tuple[int, int]]:
@@ -133,7 +151,8 @@ def unanswered(
     ending = collections.defaultdict(list)
     for case in cases:
         for last in case.values[-1].flat[-1:]:
-            ending[last.name].append(case)
+            if method := repeats.step_of(last.name)[1]:
+                ending[method].append(case)
     refusals = {}
     for part in (slice(_FEW), slice(_FEW, None)):
         tried = [(name, case) for name, own in ending.items() for case in own[part]]

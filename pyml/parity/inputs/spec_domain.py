@@ -22,9 +22,12 @@ _SIMPLE_FAMILIES = [
 
 class SpecDomain:
     def __init__(self, sampler: Sampler, assembler: Assembler) -> None:
-        self._inputs = sampler.inputs
+        self.inputs = sampler.inputs
         self._sampler = sampler
         self._assembler = assembler
+
+    def drawn(self, rng: np.random.Generator, count: int) -> list[Sample]:
+        return self._sampler.block(rng, count)
 
     def sample(self, case: Case) -> Sample | None:
         return case.sample
@@ -40,7 +43,7 @@ class SpecDomain:
                 is_text=variable.octave_class == "char" and not variable.choices,
                 symmetric=bool(variable.words & {"symmetric", "spd"}),
             )
-            for variable in self._inputs.variables
+            for variable in self.inputs.variables
         ]
 
     def admitted(self, sample: Sample) -> Sample | None:
@@ -48,7 +51,7 @@ class SpecDomain:
         if not all(low <= sample.sizes[name] <= high for name, (low, high) in ends):
             return None
         arrays = list(sample.arrays)
-        for place, variable in enumerate(self._inputs.variables):
+        for place, variable in enumerate(self.inputs.variables):
             if "sorted" in variable.words:
                 arrays[place] = ascending(arrays[place])
             fits = arrays[place].shape == domain.shape_at(variable, sample.sizes)
@@ -58,18 +61,18 @@ class SpecDomain:
         return sample if is_same else sample._replace(arrays=tuple(arrays))
 
     def size_limits(self, sample: Sample) -> dict[str, tuple[float, float]]:
-        return {size.name: _ends(size, sample.sizes) for size in self._inputs.sizes}
+        return {size.name: _ends(size, sample.sizes) for size in self.inputs.sizes}
 
     def redrawn(self, sizes: Mapping[str, int], rng: np.random.Generator) -> Sample | None:
-        if any(domain.shape_at(variable, sizes) is None for variable in self._inputs.variables):
+        if any(domain.shape_at(variable, sizes) is None for variable in self.inputs.variables):
             return None
         columns = {name: np.array([float(size)]) for name, size in sizes.items()}
-        ordinary = np.zeros((len(self._inputs.variables), 1), int)
+        ordinary = np.zeros((len(self.inputs.variables), 1), int)
         return next(iter(self._sampler.fill(rng, columns, ordinary)), None)
 
     def fresh(self, sample: Sample, rng: np.random.Generator, count: int) -> list[Sample]:
         sizes: dict[str, Array] = {}
-        for size in self._inputs.sizes:
+        for size in self.inputs.sizes:
             low, high = size.bounds(sizes)
             top = np.minimum(np.minimum(high, low + 3), sample.sizes[size.name])
             sizes[size.name] = np.maximum(low, np.floor(low + rng.random(count) * (top - low + 1)))
@@ -81,13 +84,13 @@ class SpecDomain:
 
     def resized(self, sample: Sample, kept: Mapping[str, Sequence[int]]) -> Sample | None:
         sizes = dict(sample.sizes) | {name: len(places) for name, places in kept.items()}
-        for size in self._inputs.sizes:
+        for size in self.inputs.sizes:
             low, high = _ends(size, sizes)
             if not low <= high:
                 return None
             sizes[size.name] = int(min(max(sizes[size.name], low), high))
         arrays = []
-        for variable, array in zip(self._inputs.variables, sample.arrays, strict=True):
+        for variable, array in zip(self.inputs.variables, sample.arrays, strict=True):
             shape = domain.shape_at(variable, sizes)
             if shape is None:
                 return None
@@ -110,4 +113,4 @@ class SpecDomain:
 def _ends(size: Size, sizes: Mapping[str, int]) -> tuple[float, float]:
     """As declared. Only drawing keeps a free size small."""
     high = float(np.floor(size.high(sizes))) if size.high else math.inf
-    return float(size.bounds(sizes)[0]), high
+    return float(size.bounds(sizes)[0]), size.limit or high

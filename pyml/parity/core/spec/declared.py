@@ -24,6 +24,7 @@ class Size:
     name: str
     low: Expression = _ONE
     high: Expression | None = None
+    limit: int = 0  # if given, `high` bounds only what is drawn, and an edited case may go this far
 
     def bounds(self, sizes: Mapping[str, Any]) -> tuple[Any, Any]:
         low = np.maximum(np.ceil(np.asarray(self.low(sizes), float)), 0)
@@ -112,7 +113,7 @@ class Group:
     Each variable is drawn as one array, with an axis for the items and room for the largest.
     """
 
-    kind: Literal["cell", "structs", "object", "call", "earlier"]
+    kind: Literal["cell", "structs", "object", "other", "call", "earlier"]
     name: str
     shape: tuple[Expression, ...]
     item: "Inputs"

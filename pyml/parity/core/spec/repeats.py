@@ -15,7 +15,13 @@ from pyml.parity.core.spec.syntax import Interval
 CALLS = "calls"  # the argument that holds a sequence, and the size that is its length
 METHOD = "_method"  # which of a class's methods each call is
 ALIKE = "_alike"  # whether all of a sequence's calls have arrays of one size
-_LONGEST = 30
+SEVERAL = "_several"  # whether a sequence has more than one object
+RECEIVER = "_receiver"  # if so, which object each call goes to, and whether that is made anew first
+USUAL_CALLS = 30  # the longest sequence that is drawn
+MOST_CALLS = 10_000  # and the longest that is made to pass a count
+# Besides the calls of methods on `obj`, a sequence holds `other.push(1)` and `other = Stack(2)`.
+OWN, OTHER, MADE = "obj", "other", " = "
+_RECEIVERS = (OWN, OTHER, OWN + MADE, OTHER + MADE, OWN, OWN, OTHER, OWN)
 _COUNT = (Expression((CALLS,)),)
 
 
@@ -43,7 +49,11 @@ def with_group(
 
 
 def with_calls(inputs: Inputs, methods: Mapping[str, Inputs]) -> Inputs:
-    """A constructor's inputs, followed by a sequence of calls of these methods."""
+    """A constructor's inputs, followed by a sequence of calls of these methods.
+
+    Half of the sequences make further objects, since only those can show state that is shared.
+    """
+    constructor = inputs
     users = collections.Counter(s.name for part in (inputs, *methods.values()) for s in part.sizes)
     own = {name for m in methods.values() for name in unbound_sizes(m) if users[name] == 1}
     sizes = {size.name: size for size in inputs.sizes}
@@ -52,22 +62,37 @@ def with_calls(inputs: Inputs, methods: Mapping[str, Inputs]) -> Inputs:
     # Drawn as a number, so that some sequences keep to one method, or to one after another.
     span = Interval(constant(0), constant(max(len(methods) - 1, 0)))
     chosen = Variable(METHOD, (), frozenset({"integer"}), span, repeats=_COUNT)
-    inputs = replace(inputs, sizes=tuple(sizes.values()), variables=(*inputs.variables, chosen))
-    inputs = _as_sequence(inputs, _LONGEST if methods else 0)
+    several = Variable(SEVERAL, choices=(False, True))
+    receiver = Variable(RECEIVER, choices=_RECEIVERS, repeats=_COUNT)
+    variables = (*inputs.variables, chosen, several, receiver)
+    inputs = _as_sequence(replace(inputs, sizes=tuple(sizes.values()), variables=variables))
+    inputs = with_group(inputs, "other", f"_{OTHER}", (constant(1),), constructor, set())
     for name, method in methods.items():
         inputs = with_group(inputs, "call", name, _COUNT, method, own)
     return inputs
 
 
-def with_earlier_calls(inputs: Inputs, longest: int) -> Inputs:
+def with_earlier_calls(inputs: Inputs) -> Inputs:
     """A function's inputs, and those of the calls that come before the one that is compared."""
-    whole = _as_sequence(inputs, max(longest, _LONGEST))
+    whole = _as_sequence(inputs)
     return with_group(whole, "earlier", "_earlier", _COUNT, inputs, unbound_sizes(inputs))
 
 
-def _as_sequence(inputs: Inputs, longest: int) -> Inputs:
+def is_per_call(variable: Variable) -> bool:
+    return variable.repeats[-1:] == _COUNT
+
+
+def step_of(name: str) -> tuple[str, str]:
+    """The object that a step of a sequence is about, and its method: "" if the step makes it."""
+    if MADE in name:
+        return name.partition(MADE)[0], ""
+    method = name.removeprefix(f"{OTHER}.")
+    return OWN if method == name else OTHER, method
+
+
+def _as_sequence(inputs: Inputs) -> Inputs:
     sizes = {size.name: size for size in inputs.sizes}
-    sizes.setdefault(CALLS, Size(CALLS, constant(0), constant(longest)))
+    sizes.setdefault(CALLS, Size(CALLS, constant(0), constant(USUAL_CALLS), MOST_CALLS))
     return replace(
         inputs,
         variables=(*inputs.variables, Variable(ALIKE, choices=(True, True, True, False))),

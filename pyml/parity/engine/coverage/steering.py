@@ -8,11 +8,13 @@ from pyml.parity.compare.judge import Ruling
 from pyml.parity.core.coverage import Trace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Sample
+from pyml.parity.core.spec.repeats import ALIKE
 from pyml.parity.engine.coverage.atlas import Atlas, Origin, Visitor, cost
 from pyml.parity.engine.coverage.plan import Plan, Stage, Task
 from pyml.parity.engine.coverage.survey import Survey
 from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.mutate import Domain
+from pyml.parity.inputs.spec_domain import SpecDomain
 from pyml.parity.inputs.steer.batches import Search
 from pyml.parity.inputs.steer.searches import Start
 
@@ -64,6 +66,8 @@ class Steering:
 
     def run(self) -> Ruling | None:
         """The first difference, if there is one."""
+        if ruling := self._past_the_counts():
+            return ruling
         while work := self._next():
             plan, tasks = work
             for task in tasks:
@@ -75,6 +79,18 @@ class Steering:
                 continue
             if ruling:
                 return ruling
+        return None
+
+    def _past_the_counts(self) -> Ruling | None:
+        """Sequences of calls that fill a window, which no search by small steps would get to."""
+        survey = self._survey
+        generated = (t.case for t in survey.trials if t.case.source == "generated")
+        domain = next(filter(None, map(self._domain, (c for c in generated if c.sample))), None)
+        if survey.original and isinstance(domain, SpecDomain) and ALIKE in domain.inputs.places:
+            from pyml.parity.engine.coverage.long_sequences import LongSequences
+
+            long = LongSequences(domain, survey.original.target, survey.judge.bench.port.loaded)
+            return long.compare(survey, self._seed)
         return None
 
     def _attempt(self, atlas: Atlas, tasks: Sequence[Task]) -> Ruling | None:

@@ -25,11 +25,11 @@ _BUDGET = 12_000  # for tracing the cases of the main search, on each side
 class Survey:
     def __init__(self, judge: Judge, original: Original | None, trials: Sequence[Trial]) -> None:
         """`trials` have been compared already. A replay has no `original` to trace."""
-        self.judge = judge
+        self.judge, self.original = judge, original
         self.atlases: list[Atlas] = []  # the original's, then the port's
         self.added: list[Trial] = []  # what has been compared since
         self.notes: list[str] = []
-        self._trials = trials
+        self.trials = trials
         self._traced: dict[Atlas, tuple[int, float]] = {}  # how many of them, and at what cost
         self._distinct = Distinct()
         bench = judge.bench
@@ -43,7 +43,7 @@ class Survey:
         self._admit(atlas, self._first(atlas), exactly=False)
 
     def _first(self, atlas: Atlas) -> list[Outcome] | None:
-        cases = [trial.case for trial in self._trials[:_CHECKED]]
+        cases = [trial.case for trial in self.trials[:_CHECKED]]
         try:
             return atlas.run(cases, answers=True) if atlas.sites and cases else []
         except (Stalled, ParityError):  # the user's own code ran these, so the fault is not theirs
@@ -55,7 +55,7 @@ class Survey:
             self.notes.append(f"Branches were not measured in {names}: pyml cannot read the code.")
         if not atlas.channel.is_read:
             return
-        pairs = list(zip(self._trials, outcomes or (), strict=False))
+        pairs = list(zip(self.trials, outcomes or (), strict=False))
         if outcomes is None or not all(atlas.is_faithful(*pair, exactly) for pair in pairs):
             side = "port" if atlas.is_port else "original"
             self.notes.append(
@@ -64,13 +64,13 @@ class Survey:
             return
         self.atlases.append(atlas)
         self._traced[atlas] = 0, 0
-        self._note(atlas, self._trials[: len(pairs)], list(map(atlas.trace_of, outcomes)))
+        self._note(atlas, self.trials[: len(pairs)], list(map(atlas.trace_of, outcomes)))
 
     def extend(self, atlas: Atlas, most: int) -> None:
         """Trace the main search's cases up to this many, as far as the budget allows."""
         count, spent = self._traced[atlas]
         affordable = int((_BUDGET - spent) * count / spent) if spent else 0
-        trials = self._trials[count : max(min(most, count + affordable), 0)]
+        trials = self.trials[count : max(min(most, count + affordable), 0)]
         with contextlib.suppress(Stalled):
             self._note(atlas, trials, atlas.trace([trial.case for trial in trials]))
 

@@ -146,7 +146,7 @@ class Assembler:
             pairs = zip(rows, samples, strict=True)
             rows = [row and self._with_omissions(row, sample) for row, sample in pairs]
         if self._is_sequence:
-            calls = zip(rows, self._sequences(samples, streams), strict=True)
+            calls = zip(rows, self._sequences(samples, streams, rows), strict=True)
             rows = [None if row is None else (*row, own) for row, own in calls]
         self._seen = self._seen or [row for row in rows if row is not None]
         return rows
@@ -259,7 +259,9 @@ class Assembler:
             values = without(values, name.split(".")) if "." in name else values | {name: OMITTED}
         return tuple(values.values())
 
-    def _sequences(self, samples: Sequence[Sample], streams: Sequence[int]) -> list[Value]:
+    def _sequences(
+        self, samples: Sequence[Sample], streams: Sequence[int], given: Sequence[Row | None]
+    ) -> list[Value]:
         """For each sample, a cell of its calls."""
         calls: list[dict[int, Invocation]] = [{} for _ in samples]
         for method, (name, group, member) in enumerate(self._callees()):
@@ -271,7 +273,33 @@ class Assembler:
             found = self._items(group, member, samples, streams, numbers)
             for own, rows in zip(calls, found, strict=True):
                 own.update({number: Invocation(signature, row) for number, row in rows.items()})
-        return [cell([own[number] for number in sorted(own)]) for own in calls]
+        steps = [[own[number] for number in sorted(own)] for own in calls]
+        for group, member in (pair for pair in self._members if pair[0].kind == "other"):
+            numbers = [[0] * bool(s.arrays[self.inputs.places[repeats.SEVERAL]]) for s in samples]
+            others = self._items(group, member, samples, streams, numbers)
+            for at, row in enumerate(given):
+                if numbers[at] and row is not None:
+                    arguments = {repeats.OWN: row, repeats.OTHER: others[at].get(0, row)}
+                    steps[at] = self._on_several(samples[at], calls[at], arguments)
+        return list(map(cell, steps))
+
+    def _on_several(
+        self, sample: Sample, calls: dict[int, Invocation], arguments: dict[str, Row]
+    ) -> list[Invocation]:
+        """The calls shared out among two objects, with the steps that make those."""
+        place = self.inputs.places[repeats.RECEIVER]
+        choices = self.inputs.variables[place].choices
+        steps, made = [], {repeats.OWN}
+        for number, chosen in enumerate(sample.arrays[place].ravel().tolist()):
+            receiver, anew, _ = str(choices[int(chosen)]).partition(repeats.MADE)
+            if anew or receiver not in made:
+                name = receiver + repeats.MADE + self._subject
+                steps.append(Invocation((name, *self._keywords), arguments[receiver]))
+                made.add(receiver)
+            if call := calls.get(number):
+                name = f"{repeats.OTHER}." * (receiver == repeats.OTHER) + call.name
+                steps.append(Invocation((name, *call.signature[1:]), call.arguments))
+        return steps
 
     def _callees(self) -> list[tuple[str, Group, "Assembler"]]:
         return [
@@ -295,6 +323,12 @@ class Assembler:
                 form = seen if form is None else after_let(form, seen)
             found.append(form._replace(keyword=keyword))
         if self._is_sequence:
-            callees = Form(parts=tuple(m._signature(name) for name, _, m in self._callees()))
+            steps = [member._signature(name) for name, _, member in self._callees()]
+            if repeats.SEVERAL in self.inputs.places:
+                steps += [(f"{repeats.OTHER}.{name}", form) for name, form in steps]
+                constructor = Form(parts=tuple(zip(self._own, found, strict=True)))
+                for receiver in (repeats.OWN, repeats.OTHER):
+                    steps.append((receiver + repeats.MADE + self._subject, constructor))
+            callees = Form(parts=tuple(steps))
             found.append(Form("list", parts=(("", callees),), keyword=SEQUENCE))
         return tuple(found)

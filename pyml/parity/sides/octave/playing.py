@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from pyml.parity.core.matlab.classes import classdef
+from pyml.parity.core.matlab.classes import Classdef, classdef
+from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Form
 from pyml.parity.core.target import Target
 from pyml.parity.core.values.forms import is_played
@@ -19,6 +20,13 @@ def starts_afresh(target: Target) -> bool:
     return not _STATE.isdisjoint(target.words if is_few else target.source.words)
 
 
+def _has_handle_default(described: Classdef, target: Target) -> bool:
+    """Whether a property's default may be a handle, which all objects of the class then share."""
+    defaults = Source("\n".join(own.default for own in described.properties.values()))
+    others = {file.stem for file in target.files} - {described.name.rpartition(".")[2]}
+    return not defaults.words.isdisjoint({"containers", *others})
+
+
 class Player:
     def __init__(self, target: Target) -> None:
         described = classdef(target)
@@ -26,6 +34,8 @@ class Player:
         listed = ", ".join(
             f"'{m.name}', [{m.outputs}, {m.is_static:d}, {m.gives_itself:d}]" for m in methods
         )
+        if described and _has_handle_default(described, target):
+            listed += ", " * bool(listed) + "'pyml_shares', true"
         self.table = f"struct({listed})" if described else ""
 
     def code(self, own: str, forms: Sequence[Form]) -> str:

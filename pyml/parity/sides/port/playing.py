@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.core.matlab.classes import Classdef
-from pyml.parity.core.model import Case
+from pyml.parity.core.model import Case, Form
+from pyml.parity.core.spec import repeats
 from pyml.parity.core.values import (
     OMITTED,
     SEQUENCE,
@@ -27,7 +28,7 @@ from pyml.parity.core.values import (
 )
 from pyml.parity.core.values.forms import is_played
 from pyml.parity.sides.port import objects
-from pyml.parity.sides.port.call import matching_name
+from pyml.parity.sides.port.call import Call, matching_name
 from pyml.parity.sides.port.loading import Loaded
 from pyml.parity.sides.port.state import State
 from pyml.parity.sides.side import PortChannel
@@ -55,7 +56,7 @@ def played(
     state = State(loaded.function) if loaded.starts_afresh else None
     needs_player = bool(cases) and is_played(cases[0].forms)
     try:
-        yield Player(function, loaded, rng) if needs_player else function, state
+        yield Player(function, loaded, rng, cases[0].forms) if needs_player else function, state
     finally:
         if state:
             state.restore()
@@ -64,10 +65,14 @@ def played(
 class Player:
     """Stands in for the port during a batch."""
 
-    def __init__(self, function: Callable[..., Any], loaded: Loaded, rng: Any) -> None:
+    def __init__(
+        self, function: Callable[..., Any], loaded: Loaded, rng: Any, forms: Sequence[Form] = ()
+    ) -> None:
         self._function = function
         self._loaded = loaded
         self._rng = rng
+        listed = (steps for form in forms if form.keyword == SEQUENCE for _, steps in form.parts)
+        self._forms = {name: form for steps in listed for name, form in steps.parts}
         self._parameters: dict[Any, list[str]] = {}
         self._members: dict[tuple[type, str], str | None] = {}
 
@@ -98,24 +103,35 @@ class Player:
 
     def _played(self, made: Any, calls: list[Invocation], described: Classdef) -> Any:
         values: list[Any] = []
-        raised = []
+        raised, method, held = [], "", {repeats.OWN: made}
         for place, call in enumerate(calls, 1):
+            receiver, method = repeats.step_of(call.name)
+            if not method:
+                held[receiver], values = self._another(call), []
+                continue
+            if receiver != repeats.OWN:
+                call = Invocation((method, *call.signature[1:]), call.arguments)
             try:
-                made, values = self._step(made, call, described.is_handle)
+                held[receiver], values = self._step(held[receiver], call, described.is_handle)
             except Exception as problem:
                 if place == len(calls) or isinstance(problem, Unplayable):
                     raise
                 raised.append(place)
-        properties = {}
+        made, properties = held[repeats.OWN], {}
         for name, declared in described.properties.items():
             with contextlib.suppress(Exception):  # as a dependent one may in Octave too
                 found = objects.attribute(made, name) if declared.is_public else objects.MISSING
                 if found is not objects.MISSING or declared.is_constant:
                     properties[name] = OMITTED if found is objects.MISSING else found
         contents = {"values": cell(values), "raised": np.array([raised], float)}
-        return Returned(calls[-1].name if calls else "", contents), Instance(
-            type(made).__name__, properties
-        )
+        return Returned(method, contents), Instance(type(made).__name__, properties)
+
+    def _another(self, step: Invocation) -> Any:
+        """A further object, whose arguments are passed just as those of the first were."""
+        parts = self._forms[step.name].parts
+        call = Call(self._loaded, [name for name, _ in parts])
+        given, keywords = call.arranged(step.arguments, [form for _, form in parts], self._rng)
+        return self._loaded.function(*self.built(given), **self.built(keywords))
 
     def _step(self, made: Any, call: Invocation, is_handle: bool) -> tuple[Any, list[Any]]:
         """The object to go on with, and what else the call gave."""

@@ -115,10 +115,15 @@ def _names_in(code: types.CodeType) -> Iterator[str]:
 def _rebind(scope: dict[str, Any], name: str, value: Any) -> None:
     if value is _ABSENT:
         scope.pop(name, None)
-    elif type(value) is itertools.count:  # it cannot be wound back, so only copies are used
-        scope[name] = itertools.count(*map(ast.literal_eval, repr(value)[6:-1].split(", ")))
     else:
-        scope[name] = value
+        scope[name] = _as_new(value)
+
+
+def _as_new(value: Any) -> Any:
+    """A counter cannot be wound back, so only copies of it are used."""
+    if type(value) is itertools.count:
+        return itertools.count(*map(ast.literal_eval, repr(value)[6:-1].split(", ")))
+    return value
 
 
 def _refill(container: Any, items: Any) -> None:
@@ -130,5 +135,5 @@ def _reset_class(owner: type, attributes: dict[str, Any]) -> None:
     for name, now in list(vars(owner).items()):
         if name not in attributes:
             delattr(owner, name)
-        elif now is not attributes[name]:
-            setattr(owner, name, attributes[name])
+        elif now is not (before := _as_new(attributes[name])):
+            setattr(owner, name, before)

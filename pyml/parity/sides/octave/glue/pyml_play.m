@@ -2,6 +2,7 @@ function varargout = pyml_play(original, known, varargin)
   % Call the original with its objects made anew, and play the case's sequence of calls.
   % For a function those come first. For a class they follow the constructor. KNOWN has, for each
   % method, how many outputs it gives, whether it is static, and whether it gives its object back.
+  % A step such as 'other = Stack' makes an object, and 'other.push' calls a method of that one.
   [given, calls] = deal(pyml_built(varargin), {});
   if numel(given) > 1 && ischar(given{end - 1}) && strcmp(given{end - 1}, 'pyml_calls')
     [given, calls] = deal(given(1:end - 2), given{end});
@@ -15,13 +16,24 @@ function varargout = pyml_play(original, known, varargin)
     varargout = pyml_call(original, given, nargout);
     return
   end
-  object = original(given{:});
+  if isfield(known, 'pyml_shares')  % a handle that is a property's default lasts with its class
+    builtin('clear', '-functions');
+  end
+  objects = {original(given{:}), []};  % the case's own, and the other
   [name, values, raised] = deal('', {}, zeros(1, 0));
   for at = 1:numel(calls)
     name = calls{at}{1};
+    which = 1 + (strncmp(name, 'other.', 6) || strncmp(name, 'other ', 6));
+    if any(name == '=')
+      objects{which} = original(calls{at}{2:end});
+      [name, values] = deal('', {});
+      continue
+    end
+    name = name(6 * which - 5:end);
+    object = objects{which};
     before = pyml_contents(object);
     try
-      [object, values] = pyml_invoke(object, name, calls{at}(2:end), known);
+      [objects{which}, values] = pyml_invoke(object, name, calls{at}(2:end), known);
     catch problem
       % The sequence goes on after the class's own refusal, or an accident that changed nothing.
       is_accident = strncmp(problem.identifier, 'Octave:', 7);
@@ -34,7 +46,7 @@ function varargout = pyml_play(original, known, varargin)
   contents = struct('values', {values}, 'raised', raised);
   result = struct('pyml_kind', 'returned', 'label', name, 'contents', contents);
   % Read now: the next case may clear the class, to reset its persistent variables.
-  varargout = pyml_packed({result, object}, true, {});
+  varargout = pyml_packed({result, objects{1}}, true, {});
 end
 
 function fields = pyml_contents(object)
