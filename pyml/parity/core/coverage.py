@@ -1,7 +1,8 @@
 """The branches of one side: where they are, what a call did at them, and how many were reached.
 
 A site is a test or a block. Site `k` has two slots: `2k` for true, or entered, and `2k + 1` for
-false. A branch is a slot that is counted; the others only guide the search.
+false. A branch is a slot that is counted; the others only guide the search. The body of a function
+is a block too, but counts only while it is missed: code without a test that ran is just complete.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 MOST_WORK = 100_000  # tests and blocks, after which a traced call is cut short
+ENTERED = "a call of "  # before a function's name, as the condition of its body
 _LONGEST_CONDITION = 60
 
 
@@ -50,6 +52,9 @@ class Site(NamedTuple):
     counted: bool = True
     body: tuple[int, int] | None = None  # the first and last line of a block that has code
     needs: tuple[tuple[Need, ...], tuple[Need, ...]] = ((), ())  # all at once, for each slot
+    is_entry: bool = False  # the block is the whole of a function
+    # For an entry: the functions, by file and first line, that hold it as a value.
+    holders: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,11 @@ class Coverage:
         return {"original": self.original, "port": self.port}
 
 
+def entry(file: str, name: str, first: int, last: int) -> Site:
+    """The site that tells whether the function on these lines ran."""
+    return Site(file, first, first, ENTERED + name, "block", True, (first, last), is_entry=True)
+
+
 def brief(code: str) -> str:
     code = " ".join(code.replace("...", " ").split())
     return code if len(code) <= _LONGEST_CONDITION else f"{code[: _LONGEST_CONDITION - 3]}..."
@@ -117,20 +127,23 @@ def reach(
     unread: Iterable[str],
     counts_main: bool,
 ) -> Reach:
-    """Counts the functions that were called, and all in the first source if `counts_main`."""
+    """Counts the functions that were called or held by such, and the first source if it is main."""
     main = next(iter(sources), "")
     called = {sites[slot // 2][:2] for slot in reached}
-    branches = [
-        (slot, site)
-        for number, site in enumerate(sites)
-        if site.counted and ((counts_main and site.file == main) or site[:2] in called)
-        for slot in slots(number, site)
-    ]
+
+    def counts(slot: int, site: Site) -> bool:
+        if not site.counted or (site.is_entry and slot in reached):
+            return False
+        is_held = not called.isdisjoint(site.holders)
+        return (counts_main and site.file == main) or site[:2] in called or is_held
+
+    every = ((slot, site) for number, site in enumerate(sites) for slot in slots(number, site))
+    branches = [branch for branch in every if counts(*branch)]
     lacking = [(slot, site) for slot, site in branches if slot not in reached]
     # Files are listed in the order in which they first ran.
-    incomplete = {site.file for _, site in lacking}
-    ran = (sites[slot // 2].file for slot in reached)
-    names = _short_names(dict.fromkeys([main, *(file for file in ran if file in incomplete)]))
+    incomplete = dict.fromkeys(site.file for _, site in lacking)
+    ran = (file for slot in reached if (file := sites[slot // 2].file) in incomplete)
+    names = _short_names(dict.fromkeys([main, *ran, *incomplete]))
     blocks = [site for _, site in lacking if site.kind == "block"]
     missed = [_missed(slot, site, names[site.file], blocks) for slot, site in lacking]
     order = list(names.values())
@@ -138,7 +151,7 @@ def reach(
         len(branches) - len(lacking),
         len(branches),
         tuple(sorted(missed, key=lambda m: (order.index(m.file), m.line))),
-        tuple(Path(file).name for file in unread),
+        tuple(dict.fromkeys(Path(file).name for file in unread)),
         {name: sources[file] for file, name in names.items() if file in sources},
     )
 

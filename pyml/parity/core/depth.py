@@ -9,13 +9,12 @@ from typing import Any, TypeVar
 
 MAX_DEPTH = 120  # a level takes up to six frames, of the 1,000 that Python allows
 
-Node = TypeVar("Node")
 Result = TypeVar("Result")
 # A step of a walk, which yields each step that it would have called and is sent its result.
 Step = Generator[Any, Any, Result]
 
 
-def is_too_deep(root: Node, children: Callable[[Node], Iterable[Node]]) -> bool:
+def is_too_deep(root: Any, children: Callable[[Any], Iterable[Any]]) -> bool:
     level = [root]
     for _ in range(MAX_DEPTH):
         if not (level := [child for node in level for child in children(node)]):

@@ -1,10 +1,13 @@
 """A text that a regular expression matches: something for a search to aim at."""
 
+import logging
 import re
 import string
 import warnings
 from re import _parser
 from typing import Any
+
+from pyml.parity.core.depth import MAX_DEPTH
 
 _LETTERS = f"7{string.ascii_letters}{string.digits} {string.punctuation}"
 _CLASSES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
@@ -13,10 +16,13 @@ _LONGEST = 60
 
 def example(pattern: str) -> str:
     """Printable, and empty if there is none to be had. MATLAB's named groups are understood."""
+    if pattern.count("(") > MAX_DEPTH:  # both the parser and `_text` go into each group
+        return ""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = _parser.parse(re.sub(r"\(\?<(?=\w)", "(?P<", pattern))
-    except (re.error, OverflowError, RecursionError):
+    except (re.error, OverflowError):
+        logging.getLogger(__name__).debug("%r is no pattern of Python's", pattern, exc_info=True)
         return ""
     text = _text(tree)
     return text if len(text) <= _LONGEST and text.isascii() and text.isprintable() else ""

@@ -1,11 +1,12 @@
 """The spec for a pair that declares none, tried against the inputs that lie just outside it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.judge import Judge
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import Case, Pair, Settings
+from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings
 from pyml.parity.core.spec import parse_inputs
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.engine import outputs, prepare
@@ -16,12 +17,13 @@ from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded, Port
 
 _CASES = 48  # of each spec
+_CASES_TO_EACH = 20  # of a check, to each example with a deliberate Inf or NaN
 
 
 def infer(pair: Pair, original: Original, loaded: Loaded, settings: Settings) -> Inferred:
     """Of the specs that are equally meant, the first on which the sides differ."""
     inferred = infer_pair(pair, original, loaded)
-    if not inferred.further:
+    if not (inferred.further or inferred.examples):
         return inferred
     usual = sample(inferred.spec, _CASES, original)
     names, port = parse_inputs(inferred.spec).arguments, Port(loaded, settings.timeout)
@@ -30,6 +32,9 @@ def infer(pair: Pair, original: Original, loaded: Loaded, settings: Settings) ->
     judge = prepare.judge_for(pair, bench, True, settings.timeout)
     differs = _witness(judge, usual) is not None
     notes = list(inferred.notes)
+    # They give no finite number to compare, so they must stay few among the cases of a check.
+    deliberate, most = inferred.examples, (settings.cases or DEFAULT_CASES) // _CASES_TO_EACH
+    inferred = replace(inferred, examples=())
     for role, what, spec in inferred.further:
         if differs != (role == "instead") or not (cases := sample(spec, _CASES, original)):
             continue
@@ -46,7 +51,24 @@ def infer(pair: Pair, original: Original, loaded: Loaded, settings: Settings) ->
                 f"The sides differ outside these inputs, on {what}: "
                 f"{assignments(names, witness.values)}. To see how: inputs = {json.dumps(spec)}"
             )
-    return replace(inferred, notes=notes)
+    if differs or not deliberate:
+        return replace(inferred, notes=notes)
+    return _with_deliberate(replace(inferred, notes=notes), deliberate, most, judge)
+
+
+def _with_deliberate(
+    inferred: Inferred, cases: Sequence[Case], most: int, judge: Judge
+) -> Inferred:
+    """With the smallest of these cases that differs as an example; else a few, for a recording."""
+    witness = _witness(judge, list(cases))
+    examples = [witness] if witness else cases[:: -(-len(cases) // max(most, 1))]
+    note = (
+        "The inputs were narrowed to finite answers. Those that the original answers with Inf or "
+        "NaN on purpose were compared too."
+    )
+    # Without its sample, which is of a wider spec, a case is not edited.
+    bare = [case._replace(sample=None, draws=None) for case in examples]
+    return replace(inferred, examples=bare, notes=[*inferred.notes, note])
 
 
 def _witness(judge: Judge, cases: list[Case]) -> Case | None:

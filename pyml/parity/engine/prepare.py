@@ -91,6 +91,7 @@ def _on_generated(
     target, seed, wanted = original.target, settings.seed or 0, settings.cases or DEFAULT_CASES
     notes: list[str] = []
     omissions: list[str] = []
+    beyond: Sequence[Case] = ()
     inferred = pair.inputs is None and not len(pair.examples)
     if inferred and not loaded.classdef:
         from pyml.parity.engine.inference import infer
@@ -101,6 +102,7 @@ def _on_generated(
             [*guessed.notes],
             [*guessed.omissions],
         )
+        beyond = guessed.examples
     inputs, unported = sequences.sequenced(inputs, pair, original, loaded)
     assembler = Assembler(inputs, original.derive, target) if inputs else None
     examples = examples_of(pair, original, assembler)
@@ -140,7 +142,7 @@ def _on_generated(
         bench,
         judge_for(pair, bench, inferred, settings.timeout),
         feed,
-        examples,
+        [*examples, *map(assembler.padded, beyond)] if assembler else examples,
         functools.partial(disagreement_with_itself, original, chosen.request),
         seed,
         original.version,

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pyml.parity.core.model import Case, Sample
-from pyml.parity.core.spec import Size
+from pyml.parity.core.spec import Size, repeats
 from pyml.parity.core.values import Array, ascending
 from pyml.parity.inputs.generate import domain
 from pyml.parity.inputs.generate.assemble import Assembler
@@ -36,14 +36,20 @@ class SpecDomain:
         return self._assembler.cases(samples, streams)
 
     def limits(self, sample: Sample) -> list[Limits]:
+        """A sequence with one object keeps to it, so what shares out its calls is left alone."""
+        place = self.inputs.places.get(repeats.SEVERAL)
+        is_alone = place is not None and not sample.arrays[place].any()
+        fixed = (repeats.SEVERAL, repeats.RECEIVER) if is_alone else ()
         return [
             Limits(
-                *variable.bounds(sample.sizes),
+                low,
+                high,
                 whole=variable.whole,
                 is_text=variable.octave_class == "char" and not variable.choices,
                 symmetric=bool(variable.words & {"symmetric", "spd"}),
             )
             for variable in self.inputs.variables
+            for low, high in [(0, 0) if variable.name in fixed else variable.bounds(sample.sizes)]
         ]
 
     def admitted(self, sample: Sample) -> Sample | None:

@@ -1,23 +1,23 @@
 """The branches of a MATLAB file, and the edits that make it report them to `pyml_branch`.
 
-Blocks get a call as their first statement. Tests are wrapped, and keep their value.
+Blocks and functions get a call as their first statement. Tests are wrapped, and keep their value.
 """
 
 import enum
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from tree_sitter import Node
 
 from pyml.parity.core import regex
-from pyml.parity.core.coverage import Need, Site, brief
+from pyml.parity.core.coverage import Need, Site, brief, entry
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.precedence import regrouped
-from pyml.parity.core.matlab.rewrite import Edit
+from pyml.parity.core.matlab.rewrite import Edit, at_entry
 
 ANONYMOUS = "<original>"
 _MOST_LABELS = 24
@@ -42,6 +42,7 @@ class Test(enum.IntEnum):
     LIKE = 16  # a text, held against an example of a regular expression
     NEGATIVE = 17  # the argument of a function that would turn complex
     PAST_ONE = 18
+    NOTHING = 19  # as BLOCK, but it gives an empty cell, to be spread among a call's arguments
 
 
 # Functions that hide a comparison of their first two arguments.
@@ -60,6 +61,7 @@ _TURNING = {
     **dict.fromkeys(("asin", "acos", "asind", "acosd", "atanh"), Test.PAST_ONE),
 }
 _ASKS_IF_REAL = re.compile(rb"\b(isreal|iscomplex|imag)\b")
+_CALLS_BY_NAME = re.compile(rb"\b(feval|str2func)\b")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Branches:
 
     sites: tuple[Site, ...]
     edits: tuple[tuple[Edit, int, int], ...]
+    names: Mapping[int, str]  # of each named function, by the number of its entry
+    held: tuple[tuple[str, int], ...]  # each `@name` or quoted name, and the function that it is in
 
     def numbered(self, first: int) -> tuple[list[Site], list[Edit]]:
         """With the sites numbered from `first`. Octave counts slots from 1."""
@@ -91,17 +95,20 @@ class Branches:
 @functools.lru_cache(maxsize=2048)
 def branches(parsed: Parsed) -> Branches:
     finder = _Finder(parsed)
-    return Branches(tuple(finder.sites), tuple(finder.edits))
+    return Branches(tuple(finder.sites), tuple(finder.edits), finder.names, tuple(finder.held))
 
 
 class _Finder:
     def __init__(self, parsed: Parsed) -> None:
         self.sites: list[Site] = []
         self.edits: list[tuple[Edit, int, int]] = []
+        self.names: dict[int, str] = {}
+        self.held: list[tuple[str, int]] = []
         self._parsed = parsed
         self._file = str(parsed.file or ANONYMOUS)
         self._function = 0
         self._asks_if_real = bool(_ASKS_IF_REAL.search(parsed.root.text or b""))
+        self._calls_by_name = bool(_CALLS_BY_NAME.search(parsed.root.text or b""))
         self._numbers: dict[_Key, int] = {}  # of the site that reports a node's own value
         self._conditions: set[_Key] = set()  # nodes that decide a block, which counts for them
         self._unwrapped: set[_Key] = set()
@@ -112,7 +119,7 @@ class _Finder:
             node, self._function = waiting.pop()
             node = regrouped(node)
             if node.type == "function_definition":
-                self._function = parsed.line(node)
+                self._named(node)
             elif visit := _VISITS.get(node.type):
                 visit(self, node)
             if node.type not in _STATIC and _may_branch(node):
@@ -120,6 +127,53 @@ class _Finder:
         for number, node, value in self._joints:
             needs = tuple(self._needs(node, value)), tuple(self._needs(node, not value))
             self.sites[number] = self.sites[number]._replace(needs=needs)
+
+    def _entry(self, node: Node, name: str) -> int:
+        """One that lies within a function is held by it."""
+        line = self._parsed.line
+        site = entry(self._file, name, line(node), line(node.end_byte - 1))
+        self.sites.append(site._replace(holders=((self._file, self._function),)))
+        return len(self.sites) - 1
+
+    def _named(self, node: Node) -> None:
+        header = parser.parts(node, "identifier", "property_name")
+        name = (
+            self._parsed.data[header[0].start_byte : header[-1].end_byte].decode() if header else ""
+        )
+        if header:
+            self.names[number := self._entry(node, name)] = name
+            self.edits.append((at_entry(self._parsed, node, "pyml_branch({0}, 0)"), number, 0))
+        self._function = self._parsed.line(node)
+
+    def _anonymous(self, node: Node) -> None:
+        """A body that is a call may give any number of values, so an argument reports for it."""
+        body = node.child_by_field_name("expression")
+        if body is None or not (self._parsed.file or self._parsed.data[: node.start_byte].strip()):
+            return  # it is the original itself
+        call = _bare(body)
+        call = call.named_children[-1] if call.type == "field_expression" else call
+        name = brief(self._written(node))
+        if call.type == "function_call" and call.children[-1].type == ")":
+            given = parser.inside(call, "arguments")
+            ends = (
+                item for item in given if not (item.next_sibling and item.next_sibling.type == "=")
+            )
+            if first := next(filter(_is_one_value, ends), None):
+                self._wrap(first, Test.BLOCK, self._entry(node, name))
+            else:
+                place, lead = call.children[-1].start_byte, ", " * bool(given)
+                if not any(item.type == "spread_operator" for item in given):
+                    edit = Edit(
+                        place, place, f"{lead}pyml_branch({{0}}, {Test.NOTHING:d}){{{{:}}}}"
+                    )
+                    self.edits.append((edit, self._entry(node, name), 0))
+        elif _is_one_value(_bare(body)):
+            self._wrap(body, Test.BLOCK, self._entry(node, name))
+
+    def _handle(self, node: Node) -> None:
+        if node.type == "handle_operator" or self._calls_by_name:
+            name = parser.text(node).strip("@'\" ").rpartition(".")[2]
+            self.held.append((name, self._function))
 
     def _add(
         self, node: Node, kind: Literal["comparison", "test"], counted: bool, text: str = ""
@@ -260,17 +314,20 @@ class _Finder:
 
     def _needs(self, node: Node, value: bool, every: bool = False) -> Iterator[Need]:
         """What must hold together for an expression to have this value, in some or every place."""
-        node = _bare(node)
-        name = parser.text(node.child_by_field_name("name"))
-        if node.type == "not_operator":
-            yield from self._needs(node.named_children[0], not value, every)
-        elif _operator(node) == ("&" if value else "|"):
-            for operand in node.named_children:
-                yield from self._needs(operand, value, every)
-        elif name in ("all", "any") and (given := parser.inside(node, "arguments")):
-            yield from self._needs(given[0], value, every or value == (name == "all"))
-        elif node.type == "comparison_operator" and _key(node) in self._numbers:
-            yield Need(2 * self._numbers[_key(node)] + (not value), "every" if every else "some")
+        waiting = [(node, value, every)]
+        while waiting:
+            node, value, every = waiting.pop()
+            node = _bare(node)
+            name = parser.text(node.child_by_field_name("name"))
+            if node.type == "not_operator":
+                waiting.append((node.named_children[0], not value, every))
+            elif _operator(node) == ("&" if value else "|"):
+                waiting += [(operand, value, every) for operand in reversed(node.named_children)]
+            elif name in ("all", "any") and (given := parser.inside(node, "arguments")):
+                waiting.append((given[0], value, every or value == (name == "all")))
+            elif node.type == "comparison_operator" and _key(node) in self._numbers:
+                slot = 2 * self._numbers[_key(node)] + (not value)
+                yield Need(slot, "every" if every else "some")
 
 
 _VISITS = {
@@ -280,6 +337,9 @@ _VISITS = {
     "catch_clause": _Finder._catch,
     "switch_statement": _Finder._switch,
     "function_call": _Finder._call,
+    "lambda": _Finder._anonymous,
+    "handle_operator": _Finder._handle,
+    "string": _Finder._handle,
     "boolean_operator": _Finder._logic,
     "comparison_operator": _Finder._comparison,
     "binary_operator": _Finder._mask,
@@ -290,7 +350,7 @@ def _may_branch(node: Node) -> bool:
     """A long table of numbers is not worth walking."""
     if node.type != "matrix" or node.end_byte - node.start_byte < 200:
         return True
-    return any(mark in (node.text or b"") for mark in b"<>=&|(")
+    return any(mark in (node.text or b"") for mark in b"<>=&|(@")
 
 
 def _key(node: Node) -> _Key:

@@ -4,6 +4,7 @@ So `a > 1 & b < 2` is parsed as `(a > (1 & b)) < 2`, and has to be grouped again
 arguments of a call it also lets a `~` take all that follows, so `~a | b` is parsed as `~(a | b)`.
 """
 
+import itertools
 from dataclasses import dataclass
 from typing import cast
 
@@ -18,12 +19,14 @@ _LEVELS = (  # the loosest first
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Group:
     """As much of a node as can be known of one that is not in the tree."""
 
     type: str
     children: list[Node]
+    start_byte: int
+    end_byte: int
     is_named = True
 
     @property
@@ -31,16 +34,14 @@ class _Group:
         return [child for child in self.children if child.is_named]
 
     @property
-    def start_byte(self) -> int:
-        return self.children[0].start_byte
-
-    @property
-    def end_byte(self) -> int:
-        return self.children[-1].end_byte
-
-    @property
     def text(self) -> bytes:
-        return b" ".join(child.text or b"" for child in self.children)
+        texts, waiting = [], self.children[::-1]
+        while waiting:
+            if isinstance(part := waiting.pop(), _Group):
+                waiting += reversed(part.children)
+            else:
+                texts.append(part.text or b"")
+        return b" ".join(texts)
 
     def child_by_field_name(self, name: str) -> None:
         return None
@@ -61,18 +62,26 @@ def regrouped(node: Node) -> Node:
 
 
 def _is_loose(node: Node) -> bool:
-    if node.type in ("binary_operator", "unary_operator", "not_operator"):
-        last = node.children[-1]
-        is_greedy = last.type == "_expression" or _is_loose(last)
-        return node.children[1].type in ("&", "|") or is_greedy
+    while node.type in ("binary_operator", "unary_operator", "not_operator"):
+        if node.children[1].type in ("&", "|"):
+            return True
+        node = node.children[-1]  # which may have taken more than it should
     return node.type in ("boolean_operator", "comparison_operator", "range", "_expression")
 
 
 def _grouped(terms: list[Node]) -> Node:
+    """It calls itself only for a tighter level, and groups a run of one level from the left."""
     for kind, operators in _LEVELS:
         if places := [place for place, term in enumerate(terms) if term.type in operators]:
-            left, operator, right = terms[: places[-1]], terms[places[-1]], terms[places[-1] + 1 :]
-            return cast(Node, _Group(kind, [_grouped(left), operator, _grouped(right)]))
+            left = _grouped(terms[: places[0]])
+            for place, end in itertools.pairwise([*places, len(terms)]):
+                left = _group(kind, [left, terms[place], _grouped(terms[place + 1 : end])])
+            return left
     kind = "range" if any(term.type == ":" for term in terms) else "terms"
     kind = "not_operator" if len(terms) == 2 and terms[0].type == "~" else kind
-    return terms[0] if len(terms) == 1 else cast(Node, _Group(kind, terms))
+    return terms[0] if len(terms) == 1 else _group(kind, terms)
+
+
+def _group(kind: str, children: list[Node]) -> Node:
+    ends = (children[0].start_byte, children[-1].end_byte) if children else (0, 0)
+    return cast(Node, _Group(kind, children, *ends))

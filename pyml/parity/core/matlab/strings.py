@@ -5,12 +5,13 @@ to stop the check when it is reached. Strings are followed through the variables
 one file.
 """
 
-import contextlib
+import itertools
 import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from pyml.parity.core.depth import Step, walked
 from pyml.parity.core.matlab import parser, rewrite, validation
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.precedence import regrouped
@@ -39,10 +40,9 @@ def edits(parsed: Parsed, is_matlab: bool) -> list[Edit]:
     if not is_matlab and any(_shows_octave(parsed, node) for node in quoted):
         return []
     reader = _Reader(parsed, is_matlab)
-    with contextlib.suppress(RecursionError):
-        for _ in range(3):  # to carry strings into the file's functions, and out again
-            reader.edits = []
-            reader.scope(parsed.root)
+    for _ in range(3):  # to carry strings into the file's functions, and out again
+        reader.edits = []
+        walked(reader.scope(parsed.root))
     # Children were read first, but of two edits on the same bytes the outer must come first.
     return reader.edits[::-1]
 
@@ -76,6 +76,8 @@ def _shows_octave(parsed: Parsed, literal: Node) -> bool:
 
 
 class _Reader:
+    """Its steps are for `walked`, since an edit that is left out would change the answer."""
+
     def __init__(self, parsed: Parsed, is_matlab: bool) -> None:
         self.edits: list[Edit] = []
         self._parsed, self._is_matlab = parsed, is_matlab
@@ -83,40 +85,45 @@ class _Reader:
         self._given: set[tuple[str, int]] = set()  # a function, and the place of an argument
         self._returning: set[str] = set()
 
-    def scope(self, node: Node) -> None:
+    def scope(self, node: Node) -> Step[None]:
         name, outer = parser.text(node.child_by_field_name("name")), self._strings
         parameters = enumerate(map(parser.text, parser.inside(node, "function_arguments")))
         self._strings = {parameter for at, parameter in parameters if (name, at) in self._given}
         for line in validation.declarations(node):
-            has_string = self._visit(line.default) and not line.octave_class
+            has_string = (yield self._visit(line.default)) and not line.octave_class
             self._strings.discard(line.name)
             if line.role != "output" and (has_string or line.octave_class == "string"):
                 self._strings.add(line.name)
-            self._each(line.validators)
-        self._each([n for n in node.named_children if n.type != "arguments_statement"])
+            yield self._each(line.validators)
+        yield self._each([n for n in node.named_children if n.type != "arguments_statement"])
         for output in parser.parts(node, "function_output"):
             if parser.text(next(parser.descendants(output, "identifier"), None)) in self._strings:
                 self._returning.add(name)
         self._strings = outer
 
-    def _each(self, nodes: Sequence[Node]) -> list[bool]:
-        return [self._visit(node) for node in nodes]
+    def _each(self, nodes: Sequence[Node]) -> Step[list[bool]]:
+        found = []
+        for node in nodes:
+            found.append((yield self._visit(node)))
+        return found
 
-    def _visit(self, node: Node | None) -> bool:
+    def _visit(self, node: Node | None) -> Step[bool]:
         """Whether it may be a string."""
         if node is None:
             return False
         node = regrouped(node)
         if node.type == "function_definition":
-            self.scope(node)
+            yield self.scope(node)
             return False
         if node.type in ("identifier", "field_expression") and parser.text(node) in self._strings:
             return True
         if _operator(node):
-            return self._operation(node)
-        if node.type in ("string", "assignment", "matrix", "function_call"):
-            return bool(getattr(self, f"_{node.type}")(node))
-        return any(self._each(node.named_children)) and node.type == "parenthesis"
+            return bool((yield self._operation(node)))
+        if node.type == "string":
+            return self._string(node)
+        if node.type in ("assignment", "matrix", "function_call"):
+            return bool((yield getattr(self, f"_{node.type}")(node)))
+        return any((yield self._each(node.named_children))) and node.type == "parenthesis"
 
     def _unsure(self, string: Node, use: str) -> None:
         self.edits.append(rewrite.wrap(self._parsed, string, "pyml_unsure(", f", '{use}')"))
@@ -128,11 +135,11 @@ class _Reader:
             self.edits.append(rewrite.replace(self._parsed, node, f"'{text}'"))
         return _is_literal(node)
 
-    def _assignment(self, node: Node) -> None:
+    def _assignment(self, node: Node) -> Step[None]:
         left, right = node.children[0], node.children[-1]
-        is_string, name = self._visit(right), parser.text(left)
+        is_string, name = (yield self._visit(right)), parser.text(left)
         if left.type == "function_call":
-            self._each(parser.inside(left, "arguments"))
+            yield self._each(parser.inside(left, "arguments"))
             if is_string and name.endswith(")"):
                 self._unsure(right, "an array")
         elif is_string:
@@ -144,9 +151,9 @@ class _Reader:
         owner = statement.parent and statement.parent.parent
         return owner is not None and owner.type != "function_definition"
 
-    def _matrix(self, node: Node) -> bool:
+    def _matrix(self, node: Node) -> Step[bool]:
         items = parser.inside(node, "row")
-        strings = [item for item, found in zip(items, self._each(items), strict=True) if found]
+        strings = list(itertools.compress(items, (yield self._each(items))))
         if (
             len(items) > 1
             and strings
@@ -162,9 +169,9 @@ class _Reader:
     def _reads_as_list(self, items: Sequence[Node]) -> bool:
         return self._is_matlab or all(map(_is_literal, items))
 
-    def _operation(self, node: Node) -> bool:
+    def _operation(self, node: Node) -> Step[bool]:
         sides, operator = [node.children[0], node.children[-1]], _operator(node)
-        strings = [side for side, found in zip(sides, self._each(sides), strict=True) if found]
+        strings = list(itertools.compress(sides, (yield self._each(sides))))
         if not strings:
             return False
         # Octave code compares an array with one letter, or adds to a letter, element by element.
@@ -180,14 +187,14 @@ class _Reader:
             self.edits.append(rewrite.wrap(self._parsed, node, opening, ")" * opening.count("(")))
         return operator == "+"
 
-    def _function_call(self, node: Node) -> bool:
+    def _function_call(self, node: Node) -> Step[bool]:
         head, given = node.children[0], parser.inside(node, "arguments")
-        name, found = parser.text(head), self._each(given)
+        name, found = parser.text(head), (yield self._each(given))
         self._given.update((name, place) for place, is_string in enumerate(found) if is_string)
         is_field = node.parent and node.parent.type == "field_expression"
         if (is_field and node.prev_sibling) or not given:
             return name in self._returning
-        if self._visit(head):
+        if (yield self._visit(head)):
             self._unsure(head, "a subscript")
         elif (name == "string" and len(given) == 1) or (name == "strcat" and any(found)):
             self.edits.append(rewrite.replace(self._parsed, head, "pyml_joined"))

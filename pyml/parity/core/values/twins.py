@@ -4,12 +4,14 @@ Whatever lies outside those is `Unproven`, and is left to Octave. Nothing here r
 """
 
 import functools
+import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
+from pyml.parity.core.depth import is_too_deep
 from pyml.parity.core.values import Handle, Value, flatten
 from pyml.parity.core.values.arithmetic import (
     BINARY,
@@ -163,15 +165,18 @@ def _compiled(code: str) -> tuple[list[str], frozenset[str], list[Node]] | None:
     """Its parameters, the other names that it uses, and a function for each of its outputs."""
     try:
         parts: list[Any] = _parser().parse(code).children
-        *listed, body = parts
-        parameters = [str(name) for name in listed if name]
-        tokens = body.scan_values(lambda token: isinstance(token, Token) and token.type == "NAME")
-        names = frozenset(str(token).partition(".")[0] for token in tokens) - set(parameters)
-        is_dealt = body.data == "call" and body.children[0] == "deal" and "deal" in names
-        outputs = body.children[1:] if is_dealt else [body]
-        return parameters, names, list(map(_Compiler().transform, outputs))
-    except (UnexpectedInput, RecursionError):
+    except UnexpectedInput:
+        logging.getLogger(__name__).debug("%s is left to Octave", code, exc_info=True)
         return None
+    *listed, body = parts
+    if is_too_deep(body, lambda tree: getattr(tree, "children", ())):
+        return None
+    parameters = [str(name) for name in listed if name]
+    tokens = body.scan_values(lambda token: isinstance(token, Token) and token.type == "NAME")
+    names = frozenset(str(token).partition(".")[0] for token in tokens) - set(parameters)
+    is_dealt = body.data == "call" and body.children[0] == "deal" and "deal" in names
+    outputs = body.children[1:] if is_dealt else [body]
+    return parameters, names, list(map(_Compiler().transform, outputs))
 
 
 def _looked_up(name: str, scope: Scope) -> Any:

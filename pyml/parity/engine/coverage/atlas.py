@@ -1,17 +1,19 @@
 """What the compared cases did at the branches of one side, and the tracing of more cases."""
 
 import collections
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pyml.parity.core import coverage
-from pyml.parity.core.coverage import Reach, Trace
+from pyml.parity.core.coverage import Reach, Site, Trace
 from pyml.parity.core.model import Case, Outcome, Trial
-from pyml.parity.core.values import count_elements, fingerprint
+from pyml.parity.core.values import Tabulated, count_elements, fingerprint, leaves_of, within
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.octave.branches import OctaveBranches
 from pyml.parity.sides.port.branches import PortBranches
+from pyml.parity.sides.port.playing import ReturnedFunction
 
 Origin = Literal["generated", "steered", "spread"]
 
@@ -31,6 +33,19 @@ def cost(case: Case, trace: Trace | None) -> float:
     return 1 + (trace.work if trace else 0) / 25 + count_elements(case.values) / 200
 
 
+def _is_defined_at(entry: Site, value: object) -> bool:
+    if isinstance(value, ReturnedFunction):
+        code = getattr(value.function, "__code__", None)
+        return bool(code and (code.co_filename, code.co_firstlineno) == (entry.file, entry.line))
+    if not isinstance(value, Tabulated):
+        return False
+    # Octave spaces a handle's code in its own way, and a site has only the start of a long one.
+    written, code = entry.text.removeprefix(coverage.ENTERED), value.code
+    code = code if code.startswith("@(") else code.rpartition(">")[2]
+    start, whole = ("".join(re.findall(r"\w", text)) for text in (written, code))
+    return whole.startswith(start) if written.endswith("...") else whole == start
+
+
 class Atlas:
     def __init__(self, bench: Bench, channel: OctaveBranches | PortBranches) -> None:
         self.channel = channel
@@ -45,8 +60,11 @@ class Atlas:
     def run(self, cases: Sequence[Case], answers: bool = False) -> list[Outcome]:
         """Raises Stalled if the original hangs or crashes."""
         bench = self._bench
-        if self.is_port:
-            return bench.run_port(cases, self.channel)
+        if isinstance(self.channel, PortBranches):
+            outcomes = bench.run_port(cases, self.channel)
+            while self.channel.extend():
+                outcomes = bench.run_port(cases, self.channel)
+            return outcomes
         patience = _PATIENCE + 200 * bench.reference.seconds_per_case
         request = replace(bench.request.watching(self.channel), probe=patience)
         if not (answers or bench.is_script):
@@ -70,7 +88,8 @@ class Atlas:
         if plain.error or traced.error or self.is_port or not exactly:
             return bool(plain.error) == bool(traced.error)
         count = len(self._bench.request.roots)
-        return fingerprint(plain.values[:count]) == fingerprint(traced.values[:count])
+        answers = (leaves_of(outcome.values[:count]) for outcome in (plain, traced))
+        return len(set(map(fingerprint, answers))) == 1  # not by a handle's code, which is edited
 
     def add(self, case: Case, trace: Trace, origin: Origin) -> None:
         visitor, slots = Visitor(case, trace, origin), trace.visits.keys()
@@ -84,6 +103,15 @@ class Atlas:
             if is_new or origin != "generated" or len(self.visitors[site]) < _MOST_VISITORS:
                 self.visitors[site].append(visitor)
 
+    def add_returned(self, trial: Trial) -> None:
+        """A function that a case returns is called to compare it, but only after the trace."""
+        if not any(isinstance(value, Tabulated) for value in within(trial.original.values)):
+            return
+        returned = list(within((trial.port if self.is_port else trial.original).values))
+        for number, site in enumerate(self.sites):
+            if site.is_entry and any(_is_defined_at(site, value) for value in returned):
+                self.reached[2 * number] = None
+
     def work_of(self, case: Case) -> float:
         """Of a case that has been added."""
         visitors = (visitor for own in self.visitors.values() for visitor in own)
@@ -91,8 +119,9 @@ class Atlas:
 
     def reach(self) -> Reach:
         channel = self.channel
+        unread = [*channel.unread, *channel.compiled]
         return coverage.reach(
-            self.sites, self.reached, channel.sources, channel.unread, channel.counts_main
+            self.sites, self.reached, channel.sources, unread, channel.counts_main
         )
 
     @property

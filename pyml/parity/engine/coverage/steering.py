@@ -8,7 +8,7 @@ from pyml.parity.compare.judge import Ruling
 from pyml.parity.core.coverage import Trace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Sample
-from pyml.parity.core.spec.repeats import ALIKE
+from pyml.parity.core.spec.repeats import ALIKE, SEVERAL
 from pyml.parity.engine.coverage.atlas import Atlas, Origin, Visitor, cost
 from pyml.parity.engine.coverage.plan import Plan, Stage, Task
 from pyml.parity.engine.coverage.survey import Survey
@@ -120,7 +120,11 @@ class Steering:
         return self._domains[key]
 
     def _can_edit(self, visitor: Visitor) -> bool:
-        return self._domain(visitor.case) is not None and not visitor.trace.is_cut
+        """Not one with a second object, where a steered call may go whose effect is not seen."""
+        domain, sample = self._domain(visitor.case), visitor.case.sample
+        place = domain.inputs.places.get(SEVERAL) if isinstance(domain, SpecDomain) else None
+        has_several = place is not None and sample is not None and bool(sample.arrays[place])
+        return domain is not None and not (visitor.trace.is_cut or has_several)
 
     def _search(
         self, atlas: Atlas, tasks: Sequence[Task]

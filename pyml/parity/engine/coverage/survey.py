@@ -20,6 +20,8 @@ from pyml.parity.sides.port.branches import PortBranches
 
 _CHECKED = 8  # cases on which the instrumented code must answer as the user's does
 _BUDGET = 12_000  # for tracing the cases of the main search, on each side
+_UNREAD = "pyml cannot read the code"
+_COMPILED = "code there is compiled or traced by a library, and does not run as Python"
 
 
 class Survey:
@@ -32,6 +34,7 @@ class Survey:
         self.trials = trials
         self._traced: dict[Atlas, tuple[int, float]] = {}  # how many of them, and at what cost
         self._distinct = Distinct()
+        self._channels: list[OctaveBranches | PortBranches] = []
         bench = judge.bench
         if original:
             channel = OctaveBranches(original)
@@ -45,14 +48,14 @@ class Survey:
     def _first(self, atlas: Atlas) -> list[Outcome] | None:
         cases = [trial.case for trial in self.trials[:_CHECKED]]
         try:
-            return atlas.run(cases, answers=True) if atlas.sites and cases else []
+            return (
+                atlas.run(cases, answers=True) if cases and (atlas.sites or atlas.is_port) else []
+            )
         except (Stalled, ParityError):  # the user's own code ran these, so the fault is not theirs
             return None
 
     def _admit(self, atlas: Atlas, outcomes: list[Outcome] | None, exactly: bool) -> None:
-        if unread := [Path(file).name for file in atlas.channel.unread]:
-            names = ", ".join(unread[:3]) + ", ..." * (len(unread) > 3)
-            self.notes.append(f"Branches were not measured in {names}: pyml cannot read the code.")
+        self._channels.append(atlas.channel)
         if not atlas.channel.is_read:
             return
         pairs = list(zip(self.trials, outcomes or (), strict=False))
@@ -78,6 +81,7 @@ class Survey:
         count, spent = self._traced[atlas]
         for trial, trace in zip(trials, traces, strict=True):
             atlas.add(trial.case, trace, "generated")
+            atlas.add_returned(trial)
             spent += cost(trial.case, trace)
         self._traced[atlas] = count + len(trials), spent
 
@@ -121,5 +125,13 @@ class Survey:
                 atlas.add(case, trace, origin)
 
     def coverage(self) -> Coverage:
-        reaches = {atlas.is_port: atlas.reach() for atlas in self.atlases}
+        """A side of which nothing was seen to run is unknown. Notes say what was not measured."""
+        for channel in self._channels:
+            for files, why in ((channel.unread, _UNREAD), (channel.compiled, _COMPILED)):
+                if unread := list(dict.fromkeys(Path(file).name for file in files)):
+                    names = ", ".join(unread[:3]) + ", ..." * (len(unread) > 3)
+                    note = f"Branches were not measured in {names}: {why}."
+                    self.notes += [note] * (note not in self.notes)
+        seen = (atlas for atlas in self.atlases if atlas.reached or not atlas.is_port)
+        reaches = {atlas.is_port: atlas.reach() for atlas in seen}
         return Coverage(reaches.get(False), reaches.get(True))

@@ -1,6 +1,7 @@
 """Tracing the original: a private copy of it passes each value that it computes to pyml_saw."""
 
 import functools
+import operator
 import pathlib
 import re
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from tree_sitter import Node
 
+from pyml.parity.core.depth import is_too_deep
 from pyml.parity.core.location import Place
 from pyml.parity.core.matlab import parser, rewrite
 from pyml.parity.core.matlab.parser import Parsed
@@ -24,6 +26,7 @@ _PATH = re.compile(r"(?<![\w.])[A-Za-z]\w*(?:\.[A-Za-z]\w*)*")
 _BARE_LOGIC = re.compile(r"(?<![|&])[|&](?![|&])")
 _OPERATORS = ("binary_operator", "comparison_operator")
 _JUMPS = ("return_statement", "break_statement", "continue_statement")
+_CHILDREN = operator.attrgetter("named_children")
 _LONGEST_TABLE = 2000  # bytes: a longer matrix is data
 
 
@@ -36,7 +39,7 @@ class OriginalTracer(OctaveChannel):
         self._sites: list[Site] = []
         starts = []
         for parsed in files:
-            if parsed.file and parsed.ok:
+            if parsed.file and parsed.ok and not is_too_deep(parsed.root, _CHILDREN):
                 starts.append((parsed.file, len(self._sites)))
                 self._sites += _probed(parsed, len(self._sites), parts).sites
         self.rewritings = (_Rewriting(tuple(starts), parts),) if self._sites else ()

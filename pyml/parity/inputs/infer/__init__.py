@@ -5,15 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from pyml.parity.core.depth import MAX_DEPTH
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.matlab import parser
-from pyml.parity.core.model import Form, Pair
+from pyml.parity.core.model import Case, Form, Pair
 from pyml.parity.core.spec import parse_outputs
 from pyml.parity.inputs.infer import counts, passing, ranges
 from pyml.parity.inputs.infer.arguments import Arguments, of_function, of_script
 from pyml.parity.inputs.infer.candidates import candidates
 from pyml.parity.inputs.infer.further import Further, further
 from pyml.parity.inputs.infer.header import Header, read_header
+from pyml.parity.inputs.infer.nonfinite import deliberate
 from pyml.parity.inputs.infer.plan import Plan
 from pyml.parity.inputs.infer.probe import Prober
 from pyml.parity.inputs.infer.reading import Reading, read, readings
@@ -27,6 +29,8 @@ MAX_SLOTS = 32
 _PORT_PATIENCE = 5.0
 _FEWEST_ACCEPTED = 0.25
 _MOST_SHAPES = 3
+_PARTLY_TRIED = "The original took too long to be tried where it may give Inf or NaN on purpose."
+_PARTLY_READ = f"Code nested over {MAX_DEPTH} deep gave no clues to the inputs, so check them."
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Inferred:
     notes: Sequence[str] = ()
     further: Sequence[Further] = ()
     port_answers: bool = True  # on the probe of its shapes
+    examples: Sequence[Case] = ()  # outside the spec, where the original means to give Inf or NaN
+    wider: str = ""  # the spec with the ranges that hold those, if they hold no accident
 
 
 def infer_inputs(original: Original, loaded: Loaded) -> str:
@@ -139,7 +145,10 @@ def _probed(
         if prober.gave_up:
             raise _CannotTell("the original took too long on the probes", plan.spec)
         if accepted >= _FEWEST_ACCEPTED:
-            return Inferred(plan.spec, (), shapes.notes, outside, shapes.port_answers)
+            notes = [*shapes.notes, *[_PARTLY_READ] * clues.is_partial]
+            cases, wider = deliberate(plan, clues, prober)
+            notes += [_PARTLY_TRIED] * prober.gave_up
+            return Inferred(plan.spec, (), notes, outside, shapes.port_answers, cases, wider.spec)
         barred.append(shapes)
     likeliest = barred[0].plan if barred else Plan(ranked[0].guesses, {})
     guess = replace(counts.with_usual_bounds(likeliest), passing=_passing(arguments)).spec

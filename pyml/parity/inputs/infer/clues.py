@@ -50,7 +50,7 @@ class Clue:
     quadratic  is the middle of x' * A * x            divided    has or gives a remainder
     first      is the first argument                  offset     is added to what is widened
     iterated   the original has a while loop          minimised  has its results compared
-    tolerance  ends a loop once a gap is under it
+    tolerance  ends a loop once a gap is under it      routed     a negative one may hang the port
     read, written  names a file                       ranked     picks from a sorted or fixed list
     """
 
@@ -72,6 +72,7 @@ class Clues:
         self.wishes: dict[Wish, float] = {}
         self.alike: set[frozenset[str]] = set()  # pairs of slots that should share a layout
         self.lengths: set[int] = set()  # numbers in the code that size or step through an array
+        self.is_partial = False  # whether some of the original was nested too deep to be read
 
     def tag(self, slots: Iterable[str], *tags: str) -> None:
         for slot in sorted(slots):

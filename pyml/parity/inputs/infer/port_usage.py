@@ -23,6 +23,7 @@ from pyml.parity.inputs.infer.clues import (
     Clues,
 )
 from pyml.parity.sides.port import Loaded
+from pyml.parity.sides.port.instrument import python_tree
 
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
@@ -55,10 +56,9 @@ def read_calls(loaded: Loaded, slots: Mapping[str, str], clues: Clues) -> None:
     for parameter in (*positional(loaded), *keywords(loaded)):
         if parameter.name in slots and "Callable" in str(parameter.annotation):
             clues.tag([slots[parameter.name]], "handle")
-    with contextlib.suppress(RecursionError):
-        for node in ast.walk(_body(loaded)):
-            if isinstance(node, ast.Call):
-                clues.tag(_named(node.func, slots), "handle")
+    for node in ast.walk(_body(loaded)):
+        if isinstance(node, ast.Call):
+            clues.tag(_named(node.func, slots), "handle")
 
 
 def read_port(loaded: Loaded, slots: Mapping[str, str], clues: Clues) -> None:
@@ -66,11 +66,10 @@ def read_port(loaded: Loaded, slots: Mapping[str, str], clues: Clues) -> None:
     for parameter in (*positional(loaded), *keywords(loaded)):
         if parameter.name in slots:
             _read_parameter(parameter, slots[parameter.name], clues)
-    with contextlib.suppress(RecursionError):
-        for node in ast.walk(_body(loaded)):
-            _read_node(node, slots, clues)
+    for node in ast.walk(_body(loaded)):
+        _read_node(node, slots, clues)
     if _FINDS_ROUTES.search(loaded.source):
-        clues.tag(slots.values(), "nonnegative")
+        clues.tag(slots.values(), "nonnegative", "routed")
     if re.search(r"concatenate|hstack|np\.r_|np\.append", loaded.source):
         joined = [slot for slot in slots.values() if "beside" in clues.of[slot].tags]
         clues.wish_each(joined, ROW | SCALAR | GRID, HINT)
@@ -83,8 +82,8 @@ def _body(loaded: Loaded) -> ast.AST:
         source = source[max(source.find("lambda"), 0) :]
         ends = [found.start() for found in re.finditer(r"[,)\]}]|\Z", source)][::-1]
     for end in ends[:20]:
-        with contextlib.suppress(SyntaxError, ValueError):
-            return ast.parse(source[:end])
+        if tree := python_tree(source[:end]):
+            return tree
     return ast.Pass()
 
 
@@ -120,12 +119,27 @@ def _read_parameter(parameter: inspect.Parameter, slot: str, clues: Clues) -> No
 
 
 def _named(part: ast.AST, slots: Mapping[str, str]) -> list[str]:
+    fields = ""
+    while True:
+        match part:
+            case ast.Name(name) if name in slots:
+                return [slots[name] + fields]
+            case ast.Subscript(holder, ast.Constant(str(key))) if (
+                key.isidentifier() and key.isascii()
+            ):
+                part, fields = holder, f".{key}{fields}"
+            case _:
+                return []
+
+
+def _word(part: ast.AST) -> str:
+    """A literal as it is written, or the last word of a name. Empty for anything longer."""
     match part:
-        case ast.Name(name) if name in slots:
-            return [slots[name]]
-        case ast.Subscript(holder, ast.Constant(str(key))) if key.isidentifier():
-            return [f"{slot}.{key}" for slot in _named(holder, slots) if key.isascii()]
-    return []
+        case ast.Name(word) | ast.Attribute(_, word):
+            return word
+        case ast.Constant() | ast.UnaryOp(_, ast.Constant()):
+            return ast.unparse(part)
+    return ""
 
 
 def _read_node(node: ast.AST, slots: Mapping[str, str], clues: Clues) -> None:
@@ -140,7 +154,7 @@ def _read_node(node: ast.AST, slots: Mapping[str, str], clues: Clues) -> None:
             if isinstance(node.ctx, ast.Load):
                 clues.tag(named(node))
         case ast.Subscript(holder, ast.Tuple(axes)):
-            real = [a for a in axes if ast.unparse(a) not in ("None", "np.newaxis", "...")]
+            real = [a for a in axes if _word(a) not in ("None", "newaxis", "...")]
             layouts = {2: MATRIX, 3: CUBE}.get(len(real), ARRAY)
             clues.wish(named(holder), layouts, LIKELY)
         case ast.Subscript(holder, _):
@@ -155,7 +169,7 @@ def _read_node(node: ast.AST, slots: Mapping[str, str], clues: Clues) -> None:
             for slot in named(left):
                 clues.offer(slot, [choice])
         case ast.Call(function, arguments, keywords):
-            name = ast.unparse(function).rpartition(".")[2]
+            name = _word(function)
             owner = named(function.value) if isinstance(function, ast.Attribute) else []
             subject = owner or (named(arguments[0]) if arguments else [])
             clues.tag(subject if name in _CALL_TAGS else (), _CALL_TAGS.get(name, ""))
@@ -169,5 +183,5 @@ def _read_node(node: ast.AST, slots: Mapping[str, str], clues: Clues) -> None:
                 clues.tag([slot for argument in arguments for slot in named(argument)], "count")
             for keyword in keywords:
                 if keyword.arg == "axis" and "stack" not in name and name != "concatenate":
-                    weight = HINT if ast.unparse(keyword.value) in ("0", "-1") else LIKELY
+                    weight = HINT if _word(keyword.value) in ("0", "-1") else LIKELY
                     clues.wish(subject, GRID, weight)

@@ -17,11 +17,11 @@ from pyml.parity.core.spec.syntax import SpecError
 from pyml.parity.core.values import flatten
 from pyml.parity.inputs import feeds
 from pyml.parity.inputs.generate.assemble import Assembler
-from pyml.parity.inputs.generate.sampler import Sampler
+from pyml.parity.inputs.generate.sampler import Hints, Sampler
 from pyml.parity.inputs.infer.plan import Plan
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Port
-from pyml.parity.sides.side import Request
+from pyml.parity.sides.side import Channel, Request
 
 _PATIENCE = 3.0  # seconds for one call
 _MOST_STALLS = 5
@@ -87,6 +87,14 @@ class Prober:
             yield
         finally:
             self._is_sweep = False
+
+    @contextlib.contextmanager
+    def watching(self, channel: Channel) -> Iterator[None]:
+        usual, self.request = self.request, self.request.watching(channel)
+        try:
+            yield
+        finally:
+            self.request = usual
 
     def soundness(self, plans: Sequence[Plan], repeats: int = 3) -> list[int]:
         """The total health of a few draws from each plan. To find nothing is no ill health."""
@@ -178,11 +186,11 @@ class Prober:
         return [int(row[0].item()) if row else 0 for row in counted]
 
 
-def sample(spec: str, count: int, original: Original) -> list[Case]:
+def sample(spec: str, count: int, original: Original, hints: Hints | None = None) -> list[Case]:
     """Some of a spec's own cases, the same on every run."""
     try:
         inputs = parse_inputs(spec)
-        samples = Sampler(inputs).block(feeds.generator(0), count)
+        samples = Sampler(inputs, hints).block(feeds.generator(0), count)
         return Assembler(inputs, original.derive).cases(samples, range(len(samples)))
     except ParityError:
         return []

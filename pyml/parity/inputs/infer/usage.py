@@ -1,6 +1,5 @@
 """How an original uses its arguments: one pass over its tree, following values as they flow."""
 
-import contextlib
 import itertools
 import re
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from pyml.parity.core.depth import MAX_DEPTH
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.precedence import regrouped
@@ -40,16 +40,14 @@ def read_usage(
     reader = _Reader(header, others, arguments.options, clues)
     flows = [Flow.of(name) for name in arguments.names]
     clues.tag(arguments.names[:1], "first")
-    # What was read before an expression proved too deep still stands.
-    with contextlib.suppress(RecursionError):
-        if header.function is None:
-            reader.variables = dict(zip(arguments.names, flows, strict=True))
-            reader.visit(header.root)
-            return
-        declared.read_arguments_block(header.function, clues)
-        for setting in (*header.parsed, *arguments.options):
-            reader.read_setting(setting)
-        reader.enter(header.function, flows[: len(header.parameters)] if header.options else flows)
+    if header.function is None:
+        reader.variables = dict(zip(arguments.names, flows, strict=True))
+        reader.visit(header.root)
+        return
+    declared.read_arguments_block(header.function, clues)
+    for setting in (*header.parsed, *arguments.options):
+        reader.read_setting(setting)
+    reader.enter(header.function, flows[: len(header.parameters)] if header.options else flows)
 
 
 class _Reader:
@@ -64,6 +62,7 @@ class _Reader:
             for function in parser.descendants(header.root, "function_definition")
         }
         self._entered: set[str] = set()
+        self._depth = 0  # of `visit`, through the functions that it has entered too
         self._rest: Sequence[Flow] = ()  # what `varargin` holds
         self._fields = {s.name.lower(): s.name for s in (*header.parsed, *options)}
         self._settings = {s.variable: s.name for s in options if s.variable}
@@ -110,16 +109,23 @@ class _Reader:
     def visit(self, node: Node | None) -> Flow:
         if node is None or node.type == "function_definition":
             return Flow()
+        if self._depth >= MAX_DEPTH:  # all that is kept is which arguments have a part in it
+            self.clues.is_partial = True
+            names = map(parser.text, parser.descendants(node, "identifier"))
+            return Flow(merged([self.variables.get(name, Flow()) for name in names]).value)
         node = regrouped(node)
-        if node.type == "_expression":  # the grammar wraps the operand of ~ in a subscript
-            return self._parenthesis(node)
-        if method := getattr(self, f"_{node.type}", None):
-            flow: Flow = method(node)
-            return flow
+        # The grammar wraps the operand of ~ in a subscript.
+        kind = "parenthesis" if node.type == "_expression" else node.type
+        self._depth += 1
+        flow: Flow = getattr(self, f"_{kind}", self._other)(node)
+        self._depth -= 1
+        return flow
+
+    def _other(self, node: Node) -> Flow:
         return Flow(merged(self._each(node.named_children)).value)
 
     def _each(self, nodes: Sequence[Node]) -> list[Flow]:
-        return [self.visit(node) for node in nodes]
+        return list(map(self.visit, nodes))
 
     def _identifier(self, node: Node) -> Flow:
         flow = self.variables.get(parser.text(node), Flow())
@@ -148,10 +154,17 @@ class _Reader:
         return replace(flow, shape=NONE)
 
     def _binary_operator(self, node: Node) -> Flow:
-        left, right = self._each([node.children[0], node.children[-1]])
-        if node.children[1].type == "*" and (form := _QUADRATIC_FORM.search(parser.text(node))):
-            self.clues.tag(self.variables.get(form["middle"], Flow()).same, "quadratic")
-        return operators.binary(node, left, right, self.clues)
+        """A long sum is a tree as deep as it has terms, so its left side is followed in a loop."""
+        chain = [node]
+        while (first := regrouped(chain[-1].children[0])).type == "binary_operator":
+            chain.append(first)
+        flow = self.visit(first)
+        for link in reversed(chain):
+            right = self.visit(link.children[-1])
+            if link.children[1].type == "*" and (form := _QUADRATIC_FORM.search(parser.text(link))):
+                self.clues.tag(self.variables.get(form["middle"], Flow()).same, "quadratic")
+            flow = operators.binary(link, flow, right, self.clues)
+        return flow
 
     def _comparison_operator(self, node: Node) -> Flow:
         flows = self._each([node.children[0], node.children[-1]])

@@ -13,13 +13,14 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+
+from tree_sitter import Node
 
 from pyml.parity.core.depth import is_too_deep
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.precedence import regrouped
-from pyml.parity.sides.port.instrument import Definition
+from pyml.parity.sides.port.instrument import Definition, python_tree
 
 _ALLOCATING = {"zeros", "ones", "nan", "NaN", "cell", "false", "repmat", "empty", "full", "deque"}
 _BOUNDING = {"mod", "rem", "min", "max", "divmod"}
@@ -152,8 +153,8 @@ def in_original(sources: Iterable[Source]) -> Counts:
     return counts
 
 
-def _ends(subscript: Any) -> Sequence[Any]:
-    return subscript.named_children if subscript.type == "range" else [subscript]  # type: ignore[no-any-return]
+def _ends(subscript: Node) -> Sequence[Node]:
+    return subscript.named_children if subscript.type == "range" else [subscript]
 
 
 def in_port(definitions: Sequence[Definition]) -> Counts:
@@ -197,7 +198,7 @@ def _port_nodes(definitions: Sequence[Definition]) -> Iterator[ast.AST]:
     nodes = [node for root in roots for node in ast.walk(root)]
     named = {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}
     for source in dict.fromkeys(definition.source for definition in definitions):
-        body = ast.parse(source).body
+        body = getattr(python_tree(source), "body", [])
         body += [inner for outer in body if isinstance(outer, ast.ClassDef) for inner in outer.body]
         for statement in body:
             match statement:

@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pyml.parity.core.depth import is_too_deep
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.matlab.classes import Classdef
 from pyml.parity.core.matlab.lexer import Source
@@ -74,9 +75,11 @@ def joint_spec(
     with probing(text, header + live, original) as probed:
         pair = Pair("", "", "", arguments=tuple(_lookups(group, described)))
         try:
-            return infer_pair(pair, probed, _ported(constructor, group, names, loaded)).spec
+            inferred = infer_pair(pair, probed, _ported(constructor, group, names, loaded))
         except ParityError as problem:
             raise ParityError(re.sub(rf"{_UNUSED}[^;]*(; )?", "", str(problem))) from None
+    # A sequence has no use for single cases, and an object stays comparable beside an Inf or NaN.
+    return inferred.wider or inferred.spec
 
 
 @contextlib.contextmanager
@@ -198,4 +201,5 @@ def _ported_body(callee: Callee) -> Iterator[str]:
         if isinstance(node, ast.Name) and node.id in renamed:
             node.id = f"p_{renamed[node.id]}"
     for statement in getattr(function, "body", ()):
-        yield re.sub(r"\bself\.(\w+)", r"self_\1", ast.unparse(statement))
+        if not is_too_deep(statement, ast.iter_child_nodes):  # the port's clues are only hints
+            yield re.sub(r"\bself\.(\w+)", r"self_\1", ast.unparse(statement))

@@ -1,8 +1,10 @@
 """The channel that traces an original through its branches."""
 
+import collections
 import math
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 from pyml.parity.core.coverage import MOST_WORK, Site, Trace, Visit
@@ -19,6 +21,7 @@ _NO_RESIDUAL = 1e308
 
 class OctaveBranches(OctaveChannel):
     name = "branches"
+    compiled: Sequence[str] = ()
 
     def __init__(self, original: Original, refused: Collection[str] = ()) -> None:
         """`refused` are files that Octave could not parse once they were instrumented."""
@@ -27,6 +30,8 @@ class OctaveBranches(OctaveChannel):
         self.unread: list[str] = []
         self._edits: dict[str, list[Edit]] = {}
         target = original.target
+        entries: dict[int, str] = {}
+        holders = collections.defaultdict(list)
         for parsed in original.files_in_use(and_named=True):
             # A bare name with no file is one of Octave's own functions.
             if not parsed.file and target.code[0] != "@":
@@ -34,10 +39,21 @@ class OctaveBranches(OctaveChannel):
             file = str(parsed.file or ANONYMOUS)
             self.sources[file] = (target.files[parsed.file] if parsed.file else target.source).text
             if parsed.ok and file not in refused:
-                sites, self._edits[file] = branches(parsed).numbered(len(self.sites))
+                found = branches(parsed)
+                entries |= {len(self.sites) + number: name for number, name in found.names.items()}
+                for name, function in found.held:
+                    holders[name].append((file, function))
+                sites, self._edits[file] = found.numbered(len(self.sites))
                 self.sites += sites
             else:
                 self.unread.append(file)
+        for number, name in entries.items():
+            site = self.sites[number]
+            # Only a file's first function can be named from another file.
+            held = [h for h in holders[name] if h[0] == site.file or name == Path(site.file).stem]
+            self.sites[number] = site._replace(holders=(*site.holders, *held))
+        if len(self.sites) == len(entries) == 1 and not target.is_script and target.file:
+            self.sites, self._edits = [], {}  # the original alone, with no test: it ran, and is all
         self.is_read = bool(self.sources) and next(iter(self.sources)) not in self.unread
         self.counts_main = not target.subfunction
         self._copies = original.copies

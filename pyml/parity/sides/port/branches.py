@@ -1,12 +1,14 @@
 """The channel that traces a port through its branches."""
 
 import ast
+import collections
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import FunctionType, ModuleType
 from typing import Any, Literal
 
 from pyml.parity.core import regex
-from pyml.parity.core.coverage import Need, Site, Trace, brief
+from pyml.parity.core.coverage import Need, Site, Trace, brief, entry
 from pyml.parity.sides.port.instrument import Definition, Function, Instrumented, probe_call
 from pyml.parity.sides.port.loading import Loaded
 from pyml.parity.sides.port.probe import Probe
@@ -33,16 +35,37 @@ class PortBranches(PortChannel):
 
     def __init__(self, loaded: Loaded) -> None:
         self._probe = Probe()
-        finder = _Finder()
-        self._instrumented = Instrumented(loaded, finder.rewrite, self._probe)
-        self.sites = finder.sites
-        self.sources = {d.file: d.source for d in self._instrumented.definitions}
-        self.unread = self._instrumented.unread
-        self.is_read = bool(self.sources)
+        self._port = loaded.function
+        self._finder = _Finder()
+        self._instrumented = Instrumented(loaded, self._finder.rewrite, self._probe)
+        self.sites = self._finder.sites  # these three grow as more of its code is seen to run
+        self.unread, self.compiled = self._instrumented.unread, self._instrumented.compiled
+        self._finder.find_holders(self._instrumented.definitions)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """First the file that defines the port, which a decorator's may have been found before."""
+
+        def is_port(definition: Definition) -> bool:
+            function = definition.function
+            return function.__globals__.get(function.__code__.co_name) is self._port
+
+        ordered = sorted(self._instrumented.definitions, key=is_port, reverse=True)
+        return {definition.file: definition.source for definition in ordered}
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.sites)
+
+    def extend(self) -> bool:
+        """Whether the last batch ran code that had no sites, and has them now."""
+        if is_extended := self._instrumented.extend():
+            self._finder.find_holders(self._instrumented.definitions)
+        return is_extended
 
     @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
-        with self._instrumented.installed():
+        with self._instrumented.installed(), self._instrumented.watched():
             yield function
 
     def after(self, returned: Any) -> Trace:
@@ -55,6 +78,7 @@ class _Finder(ast.NodeTransformer):
     def __init__(self) -> None:
         self.sites: list[Site] = []
         self._slots: dict[tuple[object, ...], int] = {}  # a closure is met inside its maker too
+        self._entries: dict[tuple[str, int, str], int] = {}  # by file, line and name
         self._file = ""
         self._function = 0
         self._conditions: set[ast.AST] = set()  # which decide a block, that counts for them
@@ -63,10 +87,40 @@ class _Finder(ast.NodeTransformer):
         self._file = definition.file
         self.visit(function)
 
+    def find_holders(self, definitions: Sequence[Definition]) -> None:
+        """A function is held by those that name it without calling it, or name its table."""
+        places: dict[object, tuple[str, int]] = {
+            d.function: (d.file, d.node.lineno) for d in definitions
+        }
+        holders = collections.defaultdict(list)
+        for definition in definitions:
+            nodes = list(ast.walk(definition.node))
+            called = {node.func for node in nodes if isinstance(node, ast.Call)}
+            scope = definition.function.__globals__
+            for node in nodes:
+                if node not in called and isinstance(value := _global(node, scope), FunctionType):
+                    holders[value].append(places[definition.function])
+        for definition in definitions:
+            node, held = definition.node, holders[definition.function]
+            held += [places[definition.tabled_in]] if definition.tabled_in in places else []
+            name = node.name if isinstance(node, ast.FunctionDef) else _text(node)
+            number = self._entries[definition.file, node.lineno, name]
+            known = self.sites[number].holders
+            self.sites[number] = self.sites[number]._replace(holders=(*{*known, *held},))
+
     def visit_FunctionDef(self, node: Function) -> ast.AST:
+        name = node.name if isinstance(node, ast.FunctionDef) else _text(node)
+        site = entry(self._file, name, node.lineno, node.end_lineno or node.lineno)
+        # Python calls such a method by itself, so nothing tells whether the port may reach it.
+        is_special = name.startswith("__") and name.endswith("__")
+        site = site._replace(counted=not is_special, holders=((self._file, self._function),))
+        entered = probe_call("block", slot := self._slot(node, "entry", lambda: site))
+        self._entries[self._file, node.lineno, name] = slot // 2
         outer, self._function = self._function, node.lineno
-        body: Any = node.body
-        node.body = list(map(self.visit, body)) if isinstance(body, list) else self.visit(body)
+        if isinstance(node, ast.FunctionDef):
+            node.body = [ast.Expr(entered), *map(self.visit, node.body)]
+        else:
+            node.body = ast.BoolOp(ast.Or(), [entered, self.visit(node.body)])
         self._function = outer
         return node
 
@@ -264,6 +318,16 @@ class _Finder(ast.NodeTransformer):
             yield Need(slot + (not value), "every" if every else "some")
         elif isinstance(node, ast.Compare) and _is_relation(node) and len(node.ops) == 1:
             yield Need(self._links(node)[0] + (not value), "every" if every else "some")
+
+
+def _global(node: ast.AST, scope: Mapping[str, Any]) -> object:
+    """The value of `name` or `module.name`, if it is one of those."""
+    match node:
+        case ast.Name(name):
+            return scope.get(name)
+        case ast.Attribute(ast.Name(module), name) if isinstance(scope.get(module), ModuleType):
+            return vars(scope[module]).get(name)
+    return None
 
 
 def _text(node: ast.expr) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 
 from pyml.parity.core.coverage import MOST_WORK, Trace, Visit
 
-_NUMBERS = (int, float, np.integer, np.floating, np.bool)
-_TRUTHS = (bool, np.bool)
+_NUMBERS = (int, float, np.integer, np.floating, np.bool_)
+_TRUTHS = (bool, np.bool_)
 _BOOL = np.dtype(bool)
 _MOST_ITEMS = 24
 _MOST_SHIFTS = 200
@@ -139,8 +139,13 @@ class Probe:
             for side, times in enumerate((true, math.prod(holds.shape) - true)):
                 if times:
                     self._note(slot + side, math.inf, times)
-        elif getattr(holds, "dtype", None) == _BOOL:
-            self._elements(slot, np.asarray(holds), None)
+        elif str(getattr(holds, "dtype", "")).endswith("bool") and not _is_symbolic(holds):
+            self._elements(slot, np.array(holds.tolist(), bool), None)  # another library's array
+
+
+def _is_symbolic(value: Any) -> bool:
+    """Whether it stands in for an array while JAX traces the code, and so has no elements."""
+    return any(kind.__name__ == "Tracer" for kind in type(value).__mro__)
 
 
 def _float(number: Any) -> float:

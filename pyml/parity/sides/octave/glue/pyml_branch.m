@@ -56,6 +56,9 @@ function a = pyml_branch(slot, test, a, b)
         note_elements(slot, d < 0, d);
       end
       return
+    case 19
+      d = 1e308;
+      a = {};
     case -1  % a note from a subfunction
       d = a;
       count = b(1);

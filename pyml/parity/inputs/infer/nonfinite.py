@@ -1,0 +1,177 @@
+"""The inputs outside an inferred spec for which the original gives Inf or NaN on purpose.
+
+Ranges are narrowed to finite answers, since a port need not overflow as the original does. But
+`if x < 0, p = Inf; end` is an answer. It is told from an accident by running a copy in which each
+Inf and NaN that the code spells is a finite number: a deliberate answer then turns finite.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyml.parity.core.matlab import parser, rewrite
+from pyml.parity.core.matlab.parser import Parsed
+from pyml.parity.core.model import Case
+from pyml.parity.core.spec import parse_inputs
+from pyml.parity.core.values import Array, count_elements, flatten
+from pyml.parity.inputs.generate.assemble import Assembler
+from pyml.parity.inputs.generate.sampler import Hints
+from pyml.parity.inputs.infer.clues import Clues
+from pyml.parity.inputs.infer.plan import Extent, Guess, Plan
+from pyml.parity.inputs.infer.probe import Answer, Health, Prober, sample
+from pyml.parity.sides.side import OctaveChannel
+
+_SPELLINGS = frozenset({"Inf", "inf", "NaN", "nan", "NA"})
+_BY_DIVISION = re.compile(r"(?<![\w.])[01] */ *0(?![\w.])")
+_STAND_IN = "1e30"  # beyond any usual number, and finite in single precision too
+_STRUCTURE = frozenset({"nonzero", "sorted", "unique", "spd"})
+_SAMPLES = 48  # of each wider plan
+_FARTHEST = 1e6
+
+
+class Deliberate(NamedTuple):
+    cases: Sequence[Case]  # the smallest first
+    plan: Plan  # widened wherever that adds such cases, and no accidents
+
+
+class _MadeFinite(OctaveChannel):
+    name = "finite"
+
+    def __init__(self) -> None:
+        self.rewritings = (_made_finite,)
+
+
+def _made_finite(parsed: Parsed) -> Iterator[rewrite.Edit]:
+    """Of `Inf`, `nan(2, 3)` or `1 / 0`, unless it is only compared with."""
+    for node in (
+        parser.descendants(parsed.root, "identifier", "binary_operator") if parsed.ok else ()
+    ):
+        if node.end_byte - node.start_byte > len("1 / 0") or not (holder := node.parent):
+            continue
+        is_called = holder.type == "function_call" and holder.children[0] == node
+        if parser.text(node) in _SPELLINGS and is_called:
+            yield rewrite.wrap(parsed, holder, f"({_STAND_IN} * ", ")")
+            yield rewrite.replace(parsed, node, "ones")
+        elif parser.text(node) in _SPELLINGS or _BY_DIVISION.fullmatch(parser.text(node)):
+            is_named = holder.type == "field_expression" or (
+                holder.type == "assignment" and holder.children[0] == node
+            )
+            if holder.type != "comparison_operator" and not is_named:
+                yield rewrite.replace(parsed, node, _STAND_IN)
+
+
+def deliberate(plan: Plan, clues: Clues, prober: Prober) -> Deliberate:
+    """Each narrowing is undone in turn, so that the other inputs stay as they are meant."""
+    original = prober.original
+    sources = [original.target.source, *original.target.files.values()]
+    if not any(s.words & _SPELLINGS or _BY_DIVISION.search(s.code) for s in sources):
+        return Deliberate((), plan)
+    hints = Hints(tuple(sorted({n for n in original.target.source.numbers if n <= _FARTHEST})))
+
+    def answers(tried: Plan) -> list[Answer]:
+        with prober.sweep():
+            return prober.answers(sample(tried.spec, _SAMPLES, original, hints), may_be_empty=True)
+
+    usual = {_kinds_of_number(answer) for answer in answers(plan) if answer.health}
+    found: list[Case] = []
+    widest = plan
+    for widen in _widenings(plan, clues, max(hints.numbers, default=0)):
+        tried = answers(widen(plan))
+        void = [answer for answer in tried if answer.health is Health.VOID]
+        with prober.sweep(), prober.watching(_MadeFinite()):
+            again = prober.answers([answer.case for answer in void], may_be_empty=True)
+        meant = [a for a, b in zip(void, again, strict=True) if b.health is Health.SOUND]
+        has_accident = len(meant) < sum(answer.health is not Health.SOUND for answer in tried)
+        if any(kinds - {"finite"} for kinds in usual):
+            meant = _caused_by_widening(meant, plan, usual, prober)
+        found += (answer.case for answer in meant)
+        if meant and not has_accident:
+            widest = widen(widest)
+    return Deliberate(sorted(found, key=lambda case: count_elements(case.values)), widest)
+
+
+def _caused_by_widening(
+    answers: Sequence[Answer], plan: Plan, usual: set[frozenset[str]], prober: Prober
+) -> list[Answer]:
+    """Where the usual answers hold an Inf or NaN too, as padding say, it may hide nothing.
+
+    An answer is kept if its kinds of number are new, or if they change once the values that lie
+    outside the plan are moved to the middle of their ranges.
+    """
+    inputs = parse_inputs(plan.spec)
+    assembler, kept = Assembler(inputs, prober.original.derive), []
+    for answer in answers:
+        drawn = answer.case.sample
+        assert drawn
+        arrays = []
+        for variable, array in zip(inputs.variables, drawn.arrays, strict=True):
+            low, high = variable.bounds(drawn.sizes)
+            middle = (low + high) // 2 if variable.whole else (low + high) / 2
+            arrays.append(
+                np.where((array < low) | (array > high), middle, array).astype(array.dtype)
+            )
+        inside = assembler.cases([drawn._replace(arrays=tuple(arrays))], [answer.case.stream])
+        beside = (twin for twin in prober.answers(inside, may_be_empty=True) if twin.health)
+        kinds = _kinds_of_number(answer)
+        if kinds not in usual or any(_kinds_of_number(twin) != kinds for twin in beside):
+            kept.append(answer)
+    return kept
+
+
+def _kinds_of_number(answer: Answer) -> frozenset[str]:
+    """Which of "nan", "inf", "-inf" and "finite" it holds."""
+    numbers = [np.real(array) for array in flatten(answer.outcome.values).arrays]
+    tests: dict[str, Callable[[Array], Any]] = {
+        "nan": np.isnan,
+        "inf": np.isposinf,
+        "-inf": np.isneginf,
+        "finite": np.isfinite,
+    }
+    return frozenset(kind for kind, test in tests.items() if any(test(n).any() for n in numbers))
+
+
+def _widenings(plan: Plan, clues: Clues, literal: float) -> Iterator[Callable[[Plan], Plan]]:
+    """`literal` is the largest number in the code, which may be a threshold."""
+    for guess in plan.guesses:
+        is_size = guess.layout == "scalar" and guess.extents
+        if guess.kind not in ("real", "integer", "index") or is_size:
+            continue
+        if "routed" in clues.of[guess.name].tags:
+            continue
+        if guess.words & _STRUCTURE:
+            words = guess.words - _STRUCTURE | ({"symmetric"} if "spd" in guess.words else set())
+            yield partial(_changed, guess.name, words=words)
+        if guess.bounds and not any("int" in word for word in guess.words):
+            # A number that sizes an array or ends a loop could ask for too much if it were large.
+            may_grow = not clues.of[guess.name].tags & {"extent", "looped", "count", "repeats"}
+            for bounds in _wider(guess, literal if may_grow else None):
+                yield partial(_changed, guess.name, bounds=bounds)
+    if plan.conditions:
+        yield lambda other: replace(other, conditions=())
+    if any(low != Extent(1) for low in plan.least.values()):
+        yield lambda other: replace(other, least=dict.fromkeys(other.least, Extent(1)))
+
+
+def _changed(name: str, plan: Plan, **changes: object) -> Plan:
+    return plan.changed(next(guess for guess in plan.guesses if guess.name == name), **changes)
+
+
+def _wider(guess: Guess, literal: float | None) -> Iterator[tuple[float | Extent, float | Extent]]:
+    """Its range with a little more at each end, and then with all that the code may test for."""
+    assert guess.bounds
+    low, high = guess.bounds
+    # No position lies below 1, and the port is given it less 1.
+    lower = low if isinstance(low, Extent) or guess.kind == "index" else min(low // 1, 0) - 2
+    if isinstance(high, Extent):
+        yield lower, Extent(high.constant + 2, high.terms)
+    elif literal is None or isinstance(lower, Extent):
+        yield lower, math.ceil(high) + 2
+    else:
+        yield lower, math.ceil(high) + 2
+        reach = math.ceil(max(2 * literal, 2 * abs(high), 2 * abs(lower)))
+        yield lower if guess.kind == "index" else -reach, reach
