@@ -12,7 +12,7 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings, Trial
-from pyml.parity.core.spec import Inputs, parse_inputs, parse_outputs
+from pyml.parity.core.spec import Inputs, parse_inputs, parse_outputs, repeats
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import SEQUENCE
 from pyml.parity.engine import outputs, sequences
@@ -91,6 +91,7 @@ def _on_generated(
     target, seed, wanted = original.target, settings.seed or 0, settings.cases or DEFAULT_CASES
     notes: list[str] = []
     omissions: list[str] = []
+    beyond: Sequence[Case] = ()
     inferred = pair.inputs is None and not len(pair.examples)
     if inferred and not loaded.classdef:
         from pyml.parity.engine.inference import infer
@@ -101,6 +102,7 @@ def _on_generated(
             [*guessed.notes],
             [*guessed.omissions],
         )
+        beyond = guessed.examples
     inputs, unported = sequences.sequenced(inputs, pair, original, loaded)
     assembler = Assembler(inputs, original.derive, target) if inputs else None
     examples = examples_of(pair, original, assembler)
@@ -126,6 +128,12 @@ def _on_generated(
     declared = sequences.outputs_for(pair.outputs, loaded.classdef)
     chosen = outputs.choose(declared, names, original, port, first, conventions)
     unanswered = sequences.unanswered(inputs, original, chosen.request, feed.first)
+    unpassed = ""
+    if sampler and assembler and repeats.ALIKE in sampler.inputs.places:
+        from pyml.parity.engine.coverage.long_sequences import LongSequences
+
+        long = LongSequences(SpecDomain(sampler, assembler), target, loaded)
+        unpassed, notes = long.omission, [*notes, *long.notes]
     bench = Bench(original, port, chosen.request, target.is_script)
     if isinstance(feed, feeds.SpecFeed):
         bench.spare_time = feed.draw_ahead
@@ -134,7 +142,7 @@ def _on_generated(
         bench,
         judge_for(pair, bench, inferred, settings.timeout),
         feed,
-        examples,
+        [*examples, *map(assembler.padded, beyond)] if assembler else examples,
         functools.partial(disagreement_with_itself, original, chosen.request),
         seed,
         original.version,
@@ -142,7 +150,7 @@ def _on_generated(
         chosen.text,
         inferred,
         [*notes, *chosen.notes],
-        [*omissions, *chosen.omissions, *filter(None, [unported, unanswered])],
+        [*omissions, *chosen.omissions, *filter(None, [unported, unanswered, unpassed])],
         sampler,
         assembler,
         None if settings.cases else affordable_cases(original, bench, first),

@@ -20,18 +20,21 @@ from pyml.parity.sides.port.branches import PortBranches
 
 _CHECKED = 8  # cases on which the instrumented code must answer as the user's does
 _BUDGET = 12_000  # for tracing the cases of the main search, on each side
+_UNREAD = "pyml cannot read the code"
+_COMPILED = "code there is compiled or traced by a library, and does not run as Python"
 
 
 class Survey:
     def __init__(self, judge: Judge, original: Original | None, trials: Sequence[Trial]) -> None:
         """`trials` have been compared already. A replay has no `original` to trace."""
-        self.judge = judge
+        self.judge, self.original = judge, original
         self.atlases: list[Atlas] = []  # the original's, then the port's
         self.added: list[Trial] = []  # what has been compared since
         self.notes: list[str] = []
-        self._trials = trials
+        self.trials = trials
         self._traced: dict[Atlas, tuple[int, float]] = {}  # how many of them, and at what cost
         self._distinct = Distinct()
+        self._channels: list[OctaveBranches | PortBranches] = []
         bench = judge.bench
         if original:
             channel = OctaveBranches(original)
@@ -43,19 +46,19 @@ class Survey:
         self._admit(atlas, self._first(atlas), exactly=False)
 
     def _first(self, atlas: Atlas) -> list[Outcome] | None:
-        cases = [trial.case for trial in self._trials[:_CHECKED]]
+        cases = [trial.case for trial in self.trials[:_CHECKED]]
         try:
-            return atlas.run(cases, answers=True) if atlas.sites and cases else []
+            return (
+                atlas.run(cases, answers=True) if cases and (atlas.sites or atlas.is_port) else []
+            )
         except (Stalled, ParityError):  # the user's own code ran these, so the fault is not theirs
             return None
 
     def _admit(self, atlas: Atlas, outcomes: list[Outcome] | None, exactly: bool) -> None:
-        if unread := [Path(file).name for file in atlas.channel.unread]:
-            names = ", ".join(unread[:3]) + ", ..." * (len(unread) > 3)
-            self.notes.append(f"Branches were not measured in {names}: pyml cannot read the code.")
+        self._channels.append(atlas.channel)
         if not atlas.channel.is_read:
             return
-        pairs = list(zip(self._trials, outcomes or (), strict=False))
+        pairs = list(zip(self.trials, outcomes or (), strict=False))
         if outcomes is None or not all(atlas.is_faithful(*pair, exactly) for pair in pairs):
             side = "port" if atlas.is_port else "original"
             self.notes.append(
@@ -64,13 +67,13 @@ class Survey:
             return
         self.atlases.append(atlas)
         self._traced[atlas] = 0, 0
-        self._note(atlas, self._trials[: len(pairs)], list(map(atlas.trace_of, outcomes)))
+        self._note(atlas, self.trials[: len(pairs)], list(map(atlas.trace_of, outcomes)))
 
     def extend(self, atlas: Atlas, most: int) -> None:
         """Trace the main search's cases up to this many, as far as the budget allows."""
         count, spent = self._traced[atlas]
         affordable = int((_BUDGET - spent) * count / spent) if spent else 0
-        trials = self._trials[count : max(min(most, count + affordable), 0)]
+        trials = self.trials[count : max(min(most, count + affordable), 0)]
         with contextlib.suppress(Stalled):
             self._note(atlas, trials, atlas.trace([trial.case for trial in trials]))
 
@@ -78,6 +81,7 @@ class Survey:
         count, spent = self._traced[atlas]
         for trial, trace in zip(trials, traces, strict=True):
             atlas.add(trial.case, trace, "generated")
+            atlas.add_returned(trial)
             spent += cost(trial.case, trace)
         self._traced[atlas] = count + len(trials), spent
 
@@ -121,5 +125,13 @@ class Survey:
                 atlas.add(case, trace, origin)
 
     def coverage(self) -> Coverage:
-        reaches = {atlas.is_port: atlas.reach() for atlas in self.atlases}
+        """A side of which nothing was seen to run is unknown. Notes say what was not measured."""
+        for channel in self._channels:
+            for files, why in ((channel.unread, _UNREAD), (channel.compiled, _COMPILED)):
+                if unread := list(dict.fromkeys(Path(file).name for file in files)):
+                    names = ", ".join(unread[:3]) + ", ..." * (len(unread) > 3)
+                    note = f"Branches were not measured in {names}: {why}."
+                    self.notes += [note] * (note not in self.notes)
+        seen = (atlas for atlas in self.atlases if atlas.reached or not atlas.is_port)
+        reaches = {atlas.is_port: atlas.reach() for atlas in seen}
         return Coverage(reaches.get(False), reaches.get(True))
