@@ -64,10 +64,10 @@ class Judge:
         self.comparison = comparison
         self._chunk = _FIRST_CHUNK
 
-    def like(self, ruling: Ruling) -> "Judge":
-        """A judge that holds every case to the limit by which this one was ruled."""
+    def with_limit(self, limit: float) -> "Judge":
+        """Returns a judge that holds every case to this limit, in units of noise."""
         judge = copy.copy(self)
-        judge.limit = ruling.limit
+        judge.limit = limit
         return judge
 
     def screen(self, cases: Sequence[Case], *channels: Channel) -> list[Ruling]:

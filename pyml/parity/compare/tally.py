@@ -50,7 +50,7 @@ class Tally:
                         self._answers[leaf.path, place].add(number)
             if ruling.gap:
                 sharper = replace(ruling, status=Status.SUSPECT, has_gaps=True, limit=MOST_CASES)
-                if np.greater(*self._judge.like(sharper).gaps(ruling.leaves)).any():
+                if np.greater(*self._judge.with_limit(MOST_CASES).gaps(ruling.leaves)).any():
                     self._past.append(sharper)
 
     def omission(self) -> str:
@@ -77,7 +77,7 @@ class Tally:
     def _past_the_sharper_limit(self) -> Ruling | None:
         if len(self._past) < _FEWEST:
             return None
-        judge = self._judge.like(self._past[0])
+        judge = self._judge.with_limit(MOST_CASES)
         past = [np.greater(*judge.gaps(ruling.leaves)) for ruling in self._past]
         rulings = self._typical(self._past, past)
         doubts = [Doubt(ruling, judge.outputs, MOST_CASES) for ruling in rulings]

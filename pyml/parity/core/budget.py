@@ -23,13 +23,6 @@ def spending(seconds: float) -> Iterator[None]:
         _deadline.reset(token)
 
 
-@contextlib.contextmanager
-def share(fraction: float) -> Iterator[None]:
-    """For a step that a verdict can do without: it is abandoned once it has had this share."""
-    with spending(fraction * left()), contextlib.suppress(OutOfBudget):
-        yield
-
-
 def left() -> float:
     return _deadline.get() - time.monotonic()
 

@@ -13,6 +13,7 @@ from pyml.parity.core.coverage import Coverage
 
 if TYPE_CHECKING:  # the command line starts Octave before it pays for NumPy
     from pyml.parity.core.location import Location
+    from pyml.parity.core.steps import Skipped
     from pyml.parity.core.values import Array, Value
 
 Verdict = Literal["agree", "differ", "inconclusive", "error"]
@@ -273,6 +274,7 @@ class Result:
     counterexample: Counterexample | None = None
     explanations: list[Explanation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)  # steps that were cut short
     divergences: list[Divergent] = field(default_factory=list)
     rerun: str = ""
     original_source: str = ""

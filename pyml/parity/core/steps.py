@@ -3,11 +3,12 @@
 import contextlib
 import contextvars
 import logging
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pyml.parity.core import budget
-from pyml.parity.core.errors import ParityError, Stalled
+from pyml.parity.core.errors import ParityError, Stalled, Undecided
 
 _log = logging.getLogger(__name__)
 OUT_OF_TIME = "its time ran out"
@@ -17,6 +18,9 @@ class Skipped(NamedTuple):
     step: str  # such as "steering into the branches"
     reason: str
     is_needed: bool = False  # a pass would rest on it, and so cannot be given without it
+
+    def __str__(self) -> str:
+        return f"{self.step}, as {self.reason}"
 
 
 _skipped: contextvars.ContextVar[list[Skipped]] = contextvars.ContextVar("skipped")
@@ -32,34 +36,40 @@ def recorded() -> Iterator[list[Skipped]]:
         _skipped.reset(token)
 
 
+def so_far() -> list[Skipped]:
+    return _skipped.get([])
+
+
 def skip(step: str, reason: str, is_needed: bool = False) -> None:
-    _log.info("Not finished: %s, as %s", step, reason)
-    if Skipped(step, reason, is_needed) not in (known := _skipped.get([])):
-        known.append(Skipped(step, reason, is_needed))
+    skipped = Skipped(step, reason, is_needed)
+    _log.info("Not finished: %s", skipped)
+    if skipped not in so_far():
+        so_far().append(skipped)
 
 
 @contextlib.contextmanager
 def attempt(
     step: str,
     share: float = 1.0,
-    is_needed: bool = False,
-    tolerated: tuple[type[Exception], ...] = (ParityError, Stalled),
+    seconds: float = math.inf,
+    is_needed: Callable[[], bool] = lambda: False,
 ) -> Iterator[None]:
-    """Runs a step that the check outlives if it fails, or uses up its share of the time left."""
-    _log.debug("Begun: %s", step)
+    """Runs a step that the check outlives if a side fails in it, or if it runs out of time.
+
+    It has this share of the time that is left, and no more than these seconds.
+    """
     try:
-        with budget.spending(share * budget.left()):
+        with budget.spending(min(share * budget.left(), seconds)):
             yield
-    except budget.OutOfBudget:
-        skip(step, OUT_OF_TIME, is_needed)
-    except tolerated as problem:
-        _log.debug("Failed: %s", step, exc_info=True)
-        skip(step, _why(problem), is_needed)
+    except Undecided:
+        raise
+    except (budget.OutOfBudget, ParityError, Stalled) as problem:
+        _log.debug("Stopped: %s", step, exc_info=True)
+        skip(step, why(problem), is_needed())
 
 
-def _why(problem: Exception) -> str:
-    if isinstance(problem, Stalled):
-        return "a side hung or crashed"
-    if isinstance(problem, ParityError):
-        return str(problem).rstrip(".")
-    return f"pyml itself failed ({type(problem).__name__}: {problem})"
+def why(problem: BaseException) -> str:
+    """Returns the reason for which this ends a step, worded to follow "as"."""
+    if isinstance(problem, budget.OutOfBudget):
+        return OUT_OF_TIME
+    return "a side hung or crashed" if isinstance(problem, Stalled) else str(problem).rstrip(".")

@@ -3,29 +3,30 @@
 The cases that decided it run again on a copy of the original that has MATLAB's documented answers.
 """
 
-import contextlib
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from pyml.parity.compare.judge import Ruling, Status
-from pyml.parity.core import budget
-from pyml.parity.core.errors import ParityError, Stalled
+from pyml.parity.core import steps
 from pyml.parity.core.matlab.divergences import Divergence, divergences
 from pyml.parity.core.model import Case, Divergent, Outcome, Pair, Trial
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import fingerprint, leaves_of
-from pyml.parity.engine.decision import Decision
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.phase import Check
 from pyml.parity.engine.prepare import Prepared, judge_for
 
 if TYPE_CHECKING:
     from pyml.parity.sides.octave.divergences import AsMatlab
 
+STEP = "looking for places where MATLAB answers otherwise"
 # Of the cases that agreed, one in so many runs again, and at least so many.
 _RARE_SHARE, _COMMON_SHARE = (4, 48), (16, 16)
 _COMMON = {"short-circuit", "backslash", "complex-order", "format-fraction", "mean-empty"}
@@ -44,27 +45,41 @@ _MAKES = {
 }
 
 
-def reviewed(
-    pair: Pair, ready: Prepared, decide: Callable[[Prepared], Decision], timeout: float
-) -> Decision:
-    """`decide` runs the whole check: once, and again if the port may be following MATLAB."""
-    decision = decide(ready)
-    if ready.original is None or decision.verdict == "inconclusive" or not decision.trials:
-        return decision
-    # If the copy fails, or there is no time for it, Octave's verdict stands.
-    with budget.share(1), contextlib.suppress(ParityError, Stalled):
-        if watch := _watch(ready, decision.trials):
+class Review(NamedTuple):
+    findings: Findings  # as they stand, unless the check is run again
+    as_matlab: Check | None = None  # the check to run again, with MATLAB's answers
+    concluded: Callable[[Findings], Findings] = lambda again: again  # given what that one finds
+
+
+def review(check: Check, findings: Findings) -> Review:
+    """Returns the findings with notes on MATLAB's answers, or asks for a second check with them.
+
+    If the copy fails, or there is no time for it, Octave's verdict stands.
+    """
+    ready, trials = check.ready, _deciding(findings)
+    if ready.original is None or not trials:
+        return Review(findings)
+    with steps.attempt(STEP):
+        if watch := _watch(ready, trials):
             channel, trials = watch
-            matlab = _with_answers(pair, ready, channel, timeout)
-            if decision.verdict == "differ":
-                return _difference(decision, ready, matlab, decide)
-            return _noted(decision, _resting_on(trials, ready, matlab, channel), "follows Octave")
-    return decision
+            matlab = _with_answers(check.pair, ready, channel, check.settings.timeout)
+            if findings.verdict == "differ":
+                return _of_difference(findings, ready, replace(check, ready=matlab))
+            places = _resting_on(trials, ready, matlab, channel)
+            return Review(_noted(findings, places, "follows Octave"))
+    return Review(findings)
+
+
+def _deciding(findings: Findings) -> Sequence[Trial]:
+    """Returns the trials that the verdict rests on: a written witness, or the cases that agreed."""
+    if findings.verdict == "agree":
+        return [trial for trial in findings.searched.telling if not trial.original.error]
+    return [found.ruling.trial for found in findings.differences[:1] if found.counterexample]
 
 
 def notes_for_recording(ready: Prepared, trials: Sequence[Trial]) -> list[str]:
-    """Where these answers of the original are not MATLAB's, whatever port they are to judge."""
-    with contextlib.suppress(ParityError, Stalled):
+    """Returns notes on where these answers are not MATLAB's, whatever port they are to judge."""
+    with steps.attempt(STEP):
         if watch := trials and _watch(ready, trials):
             by_places = _changed(watch[1], ready, watch[0])
             return list(_notes(sorted(frozenset().union(*by_places))))
@@ -161,40 +176,40 @@ def _resting_on(
     return sorted(resting)
 
 
-def _difference(
-    decision: Decision,
-    ready: Prepared,
-    matlab: Prepared,
-    decide: Callable[[Prepared], Decision],
-) -> Decision:
-    witness = decision.trials[0]
+def _of_difference(findings: Findings, ready: Prepared, as_matlab: Check) -> Review:
+    witness, matlab = findings.differences[0].ruling.trial, as_matlab.ready
     (ruling,) = matlab.judge.screen([witness.case])
     places = _met(ruling.trial) if _answers_differ(ruling.trial.original, witness.original) else []
     if places:
         matlab.judge.settle([ruling])
     if places and ruling.status in _EXPLAINED:
-        return _unblamed(decide(matlab), ready, places, bool(ruling.trial.original.error))
+        has_no_answer = bool(ruling.trial.original.error)
+        unblamed = functools.partial(_unblamed, ready, places, has_no_answer)
+        return Review(findings, as_matlab, unblamed)
     # The port has a fault of its own. Where a divergence would cloud it, it is shown on the copy.
-    has_others = decision.failure and decision.failure.counterexample.others
+    noted = _noted(findings, places, "matches neither" if ruling.status is Status.DIFFERS else "")
+
+    def clearer(on_copy: Findings) -> Findings:
+        return _as_shown(on_copy) if _follows_neither(on_copy, ready) else noted
+
+    has_others = len(findings.differences) > 1
     if (places and _only_fits(ruling, witness)) or (has_others and _explains_any(ready, matlab)):
-        on_copy = decide(matlab)
-        if _follows_neither(on_copy, ready):
-            return _as_shown(on_copy)
-    return _noted(decision, places, "matches neither" if ruling.status is Status.DIFFERS else "")
+        return Review(noted, as_matlab, clearer)
+    return Review(noted)
 
 
 def _unblamed(
-    on_copy: Decision, ready: Prepared, places: list[Divergent], has_no_answer: bool
-) -> Decision:
-    """The verdict once the first difference is put down to these places."""
+    ready: Prepared, places: list[Divergent], has_no_answer: bool, on_copy: Findings
+) -> Findings:
+    """Returns the verdict once the first difference is put down to these places."""
     if _follows_neither(on_copy, ready):
         return _as_shown(on_copy)
     reason = f"the port differs from Octave where MATLAB does too, {_where(places)}"
     if on_copy.verdict == "differ":
-        if others := _met(on_copy.trials[0]):
+        if others := _met(on_copy.differences[0].ruling.trial):
             reason += f". On other inputs it follows Octave, {_where(others)}"
-        return _noted(Decision("inconclusive", reason), sorted({*places, *others}))
-    if count := on_copy.evidence.compared:
+        return _noted(Findings(ready.seed, reason=reason), sorted({*places, *others}))
+    if count := on_copy.searched.evidence.compared:
         how = "Elsewhere it agrees" if has_no_answer else "It matches MATLAB's documented answer"
         reason += f". {how} on {count:,} case{'s' * (count != 1)}"
     return _noted(replace(on_copy, verdict="inconclusive", reason=reason, notes=()), places)
@@ -212,16 +227,16 @@ def _explains_any(ready: Prepared, matlab: Prepared) -> bool:
     return any(ruling.status is Status.DIFFERS for ruling in _ruled(ready, cases))
 
 
-def _follows_neither(on_copy: Decision, ready: Prepared) -> bool:
+def _follows_neither(on_copy: Findings, ready: Prepared) -> bool:
     """The port is blamed only for an input on which it differs from the plain original too."""
-    witnesses = [trial.case for trial in on_copy.trials if on_copy.verdict == "differ"]
+    witnesses = [trial.case for trial in _deciding(on_copy) if on_copy.verdict == "differ"]
     return any(ruling.status is Status.DIFFERS for ruling in _ruled(ready, witnesses))
 
 
-def _as_shown(on_copy: Decision) -> Decision:
-    places = _met(on_copy.trials[0])
+def _as_shown(on_copy: Findings) -> Findings:
+    places = _met(on_copy.differences[0].ruling.trial)
     noted = _noted(on_copy, places)
-    return replace(noted, notes=[*noted.notes, _SHOWN]) if places else noted
+    return noted.with_notes(_SHOWN) if places else noted
 
 
 def _only_fits(ruling: Ruling, witness: Trial) -> bool:
@@ -241,9 +256,8 @@ def _met(trial: Trial) -> list[Divergent]:
     return sorted(trial.original.channels.get("matlab", ()))
 
 
-def _noted(decision: Decision, places: Sequence[Divergent], port: str = "") -> Decision:
-    notes = [*decision.notes, *_notes(places, port)]
-    return replace(decision, notes=notes, divergences=places)
+def _noted(findings: Findings, places: Sequence[Divergent], port: str = "") -> Findings:
+    return replace(findings, divergences=places).with_notes(*_notes(places, port))
 
 
 def _where(places: Sequence[Divergent]) -> str:

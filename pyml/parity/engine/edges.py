@@ -16,6 +16,8 @@ from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.core.model import Case, Sample
 from pyml.parity.core.values import count_elements
 from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.ledger import Searched
+from pyml.parity.engine.phase import Check, Phase
 from pyml.parity.inputs import mutate
 from pyml.parity.inputs.feeds import FIRST_BLOCK
 
@@ -23,13 +25,21 @@ _CUTS = 60
 _SPREADS = (1e-6, 1e-8)  # as narrow as generated inputs get
 
 
+def _second_look(check: Check, findings: Findings) -> Findings:
+    found = difference_near(findings.searched, check.ready.judge, check.ready.domain)
+    return findings.with_difference(found)
+
+
+SECOND_LOOK = Phase("looking near the doubtful cases", _second_look)
+
+
 def difference_near(
-    findings: Findings, judge: Judge, domain_of: Callable[[Case], mutate.Domain | None]
+    searched: Searched, judge: Judge, domain_of: Callable[[Case], mutate.Domain | None]
 ) -> Ruling | None:
     near = []
-    generated = [t.case for t in findings.telling[:FIRST_BLOCK] if t.case.source == "generated"]
+    generated = [t.case for t in searched.telling[:FIRST_BLOCK] if t.case.source == "generated"]
     largest = heapq.nlargest(1, generated, key=lambda case: count_elements(case.values))
-    looks = (findings.ill_conditioned, _smallest_parts), (findings.noisy, _closer), (largest, _ends)
+    looks = (searched.ill_conditioned, _smallest_parts), (searched.noisy, _closer), (largest, _ends)
     for cases, edits in looks:
         for case in cases:
             if (domain := domain_of(case)) and (sample := domain.sample(case)):

@@ -1,60 +1,96 @@
-"""Trying the witnesses of a pair's earlier checks again."""
+"""Keeping a pair's witnesses, and trying those of its earlier checks again."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from pyml.parity.compare.judge import Ruling
-from pyml.parity.core.model import Case, Pair, Trial
-from pyml.parity.core.target import Target
+from pyml.parity.core.model import Case, Evidence
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.ledger import Searched
+from pyml.parity.engine.phase import Check, Phase, Skip
 from pyml.parity.engine.prepare import Prepared
 from pyml.parity.inputs.calls import store
 from pyml.parity.inputs.saved import Memory
 
+_NO_MEMORY = Skip("this check keeps no witness")
 
-class Recall:
-    def __init__(self, pair: Pair, target: Target, ready: Prepared) -> None:
-        self._ready = ready
-        # A recording holds its own witness, and a strategy cannot say what lies inside it.
-        has_domain = isinstance(pair.inputs, str) or ready.inferred or ready.real_calls
-        is_kept = ready.original and has_domain
-        self._memory = Memory(_identity(pair, target, ready)) if is_kept else None
 
-    def difference(self, seed: int | None = None) -> tuple[Ruling, int] | None:
-        """Returns a witness that still differs and the seed that found it: this one, if given."""
-        for witness in self._memory.recall() if self._memory else ():
-            cases = self._fitted(witness.case) if seed in (None, witness.seed) else []
-            if cases and (found := self._ready.judge.settle(self._ready.judge.screen(cases))):
-                return found, witness.seed
+def _any_witness(check: Check, findings: Findings) -> Findings | Skip:
+    if not check.settings.recall:
+        return Skip("a seed repeats its own search first")
+    recalled = _recalled(check, findings, seed=None)
+    if isinstance(recalled, Skip):
+        return recalled
+    return replace(recalled, searched=Searched(Evidence(compared=1)))
+
+
+def _witness_of_the_seed(check: Check, findings: Findings) -> Findings | Skip:
+    """So that the line `Rerun: ... --seed 7` fails for as long as its witness does."""
+    if check.settings.recall:
+        return Skip("every witness has been tried")
+    return _recalled(check, findings, findings.seed)
+
+
+def _recalled(check: Check, findings: Findings, seed: int | None) -> Findings | Skip:
+    """Adds the first kept witness that still differs, of those that this seed or any has shown."""
+    judge = check.ready.judge
+    if not (memory := _memory(check)):
+        return _NO_MEMORY
+    for witness in memory.recall():
+        cases = _fitted(witness.case, check.ready) if seed in (None, witness.seed) else []
+        if cases and (ruling := judge.settle(judge.screen(cases))):
+            findings = replace(findings, seed=witness.seed).with_difference(ruling)
+            return findings.with_notes("The witness of an earlier run still differs.")
+    return Skip("no earlier witness differs")
+
+
+def _keep(check: Check, findings: Findings) -> Findings | Skip:
+    if not (memory := _memory(check)):
+        return _NO_MEMORY
+    cases = [found.ruling.trial.case for found in findings.differences]
+    memory.keep([_storable(case, check.ready) for case in cases], findings.seed)
+    return findings
+
+
+def _memory(check: Check) -> Memory | None:
+    """Returns the memory for this pair and domain; None where a witness could not be trusted.
+
+    A recording holds its own witness, and a strategy cannot say what lies inside it. Inferred
+    inputs are known by the original's code, so that a witness outlives an edit of the port.
+    """
+    pair, ready = check.pair, check.ready
+    has_domain = isinstance(pair.inputs, str) or ready.inferred or ready.real_calls
+    if not (ready.original and has_domain and check.settings.explain):
         return None
-
-    def keep(self, witnesses: Sequence[Trial], seed: int) -> None:
-        if self._memory:
-            self._memory.keep([self._storable(trial.case) for trial in witnesses], seed)
-
-    def _storable(self, case: Case) -> Case:
-        """Only a declared spec is sure to be the same next time, and so to know a sample."""
-        has_spec = case.source == "generated" and not self._ready.inferred
-        draws = None if case.source == "generated" else case.draws
-        return case._replace(sample=case.sample if has_spec else None, draws=draws)
-
-    def _fitted(self, case: Case) -> list[Case]:
-        """Returns the case as this check would make it; nothing if the port takes others now."""
-        ready = self._ready
-        if case.sample and ready.assembler:  # a `let` may call code that has changed
-            return ready.assembler.cases([case.sample], [case.stream])
-        handed = {_handing(known) for known in (*ready.examples, *ready.feed.first[:1])}
-        return [case] if _handing(case) in handed else []
-
-
-def _identity(pair: Pair, target: Target, ready: Prepared) -> object:
-    """All that sets the domain. Inferred inputs follow the original, whatever the port becomes."""
     calls = store.file_of(pair) if ready.real_calls else None
-    return (
-        (pair.folder.resolve(), pair.original, ready.bench.port.loaded.label),
-        target.source.code if ready.inferred else ready.inputs,
-        calls and (calls.stat().st_mtime_ns, pair.conventions, pair.arguments),
-        tuple(ready.bench.names),
+    return Memory(
+        (
+            (pair.folder.resolve(), pair.original, ready.bench.port.loaded.label),
+            check.target.source.code if ready.inferred else ready.inputs,
+            calls and (calls.stat().st_mtime_ns, pair.conventions, pair.arguments),
+            tuple(ready.bench.names),
+        )
     )
+
+
+def _storable(case: Case, ready: Prepared) -> Case:
+    """Returns it without its sample, unless a declared spec is sure to know that next time."""
+    has_spec = case.source == "generated" and not ready.inferred
+    draws = None if case.source == "generated" else case.draws
+    return case._replace(sample=case.sample if has_spec else None, draws=draws)
+
+
+def _fitted(case: Case, ready: Prepared) -> list[Case]:
+    """Returns the case as this check would make it; nothing if the port is called otherwise now."""
+    if case.sample and ready.assembler:  # a `let` may call code that has changed
+        fits = len(case.sample.arrays) == len(ready.assembler.inputs.variables)
+        return ready.assembler.cases([case.sample], [case.stream]) if fits else []
+    handed = {_handing(known) for known in (*ready.examples, *ready.feed.first[:1])}
+    return [case] if _handing(case) in handed else []
 
 
 def _handing(case: Case) -> tuple[object, ...]:
     return tuple((form.layout, form.role == "index", form.keyword) for form in case.forms)
+
+
+ANY_WITNESS = Phase("trying earlier witnesses", _any_witness)
+WITNESS_OF_THE_SEED = Phase("trying this seed's earlier witnesses", _witness_of_the_seed)
+KEEP = Phase("keeping the witnesses", _keep)

@@ -4,12 +4,15 @@ import contextlib
 import gc
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pyml.parity.compare.judge import Judge, Ruling
-from pyml.parity.core import budget
+from pyml.parity.core import budget, steps
 from pyml.parity.core.model import DEFAULT_CASES, Case, Progress
-from pyml.parity.core.spec import Inputs
-from pyml.parity.engine.findings import Findings, Ledger
+from pyml.parity.core.spec import Inputs, parse_inputs
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.ledger import Ledger, Searched
+from pyml.parity.engine.phase import Check, Phase
 from pyml.parity.inputs.feeds import Feed
 
 FEWEST_CASES = 10
@@ -20,6 +23,23 @@ _COLLECTION_THRESHOLD = 100_000
 # With no --cases, a slow original stops at the first of these (seconds, cases) that it passes.
 _BUDGETS = ((15, 50), (60, FEWEST_CASES))
 _SHARE = 2 / 3  # of what is left of the pair's budget; the rest is for explaining
+
+
+def _search(check: Check, findings: Findings) -> Findings:
+    ready = check.ready
+    inputs = parse_inputs(ready.inputs) if ready.inputs else None
+    search = Search(ready.judge, check.settings.cases or ready.wanted, check.progress, inputs)
+    found, searched = search.run(ready.feed, ready.examples)
+    evidence = searched.evidence
+    if ready.sampler:
+        evidence = replace(evidence, families=ready.sampler.named(evidence.families))
+    if searched.out_of_time and not found:
+        ran = f"{evidence.compared:,} cases ran in place of {searched.wanted:,}"
+        steps.skip(SEARCH.name, f"the pair is slow: {ran}. Set --cases and --budget to run more")
+    return replace(findings, searched=replace(searched, evidence=evidence)).with_difference(found)
+
+
+SEARCH = Phase("comparing", _search)
 
 
 class Search:
@@ -35,13 +55,15 @@ class Search:
         self._out_of_time = False
         self._batch = _FIRST_BATCH
 
-    def run(self, feed: Feed, first: list[Case]) -> Findings:
-        """Tries all of `first` before the feed."""
+    def run(self, feed: Feed, first: list[Case]) -> tuple[Ruling | None, Searched]:
+        """Returns the first difference and what was seen. All of `first` come before the feed."""
         with _rare_collections():
             found = self._examine_all([first], always=True) or self._examine_all(
                 feed.blocks(self._ledger.answered), always=False
             )
-        return self._ledger.findings(found, self._wanted, feed.whole, self._out_of_time)
+        found = found or self._ledger.difference()
+        is_whole = feed.whole and not found
+        return found, self._ledger.searched(self._wanted, is_whole, self._out_of_time)
 
     def _examine_all(self, blocks: Iterable[list[Case]], always: bool) -> Ruling | None:
         rulings = (self._examine(batch) for batch in self._batches(blocks, always))

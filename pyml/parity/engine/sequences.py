@@ -1,13 +1,12 @@
 """A class, or a function with a memory, is checked on sequences of calls."""
 
 import collections
-import contextlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.judge import Judge, Ruling
-from pyml.parity.core import budget
+from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.matlab.classes import Classdef, classdef
 from pyml.parity.core.model import Case, Pair
@@ -131,7 +130,7 @@ def _without(
     samples = [own for cut in resized if cut and (own := domain.admitted(cut))]
     cases = domain.cases(samples, [found.trial.case.stream] * len(samples))
     # Another fault must not hide this difference.
-    with budget.share(0.25), contextlib.suppress(ParityError):
+    with steps.attempt("shortening the sequence of calls", share=0.25):
         return judge.settle(judge.screen(cases)) if cases else None
     return None
 

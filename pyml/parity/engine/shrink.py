@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyml.parity.compare.judge import Judge, Ruling, Status
+from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Difference, Sample
 from pyml.parity.core.values import count_elements, fingerprint
@@ -108,7 +109,8 @@ def shrink(
             descent.run(others)
             if descent.confirmed(descent.best):
                 return descent.best
-        except ParityError:  # a smaller input hit another fault, which must not hide this one
+        except ParityError as problem:  # another fault, on a smaller input, must not hide this one
+            steps.skip("shrinking the witness", steps.why(problem))
             return descent.best if descent.best.status is Status.DIFFERS else found
     return found
 

@@ -1,14 +1,20 @@
-"""Whether a search that found no difference saw enough to say "agree"."""
+"""The verdict: whether a difference stands, or else whether enough was seen to say "agree"."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pyml.parity.compare.constants import too_wide
 from pyml.parity.compare.judge import Judge
+from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.spec import Output
-from pyml.parity.core.values import Value
+from pyml.parity.core.values import Value, fingerprint
+from pyml.parity.engine.coverage import phases as coverage
+from pyml.parity.engine.effects import files_left_out
 from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.ledger import Searched
+from pyml.parity.engine.phase import Check, Phase
 from pyml.parity.engine.search import FEWEST_CASES
 from pyml.parity.sides.bench import Bench
 
@@ -16,15 +22,52 @@ _FEWEST_REAL = 3
 _CANNOT_BE_CALLED = re.compile(r"\[Octave:(undefined-function|invalid-fun-call)\]$|return list")
 
 
-def shortfall(findings: Findings, judge: Judge) -> str:
-    """Why the evidence is too thin; empty if it is enough."""
-    evidence, tried, outputs = findings.evidence, findings.evidence.tried, judge.outputs
+def _weigh(check: Check, findings: Findings) -> Findings:
+    ready, survey = check.ready, findings.branches
+    witnesses = [found.ruling.trial for found in findings.differences]
+    findings = findings.with_notes(*survey.notes) if survey else findings
+    # A port that raises differs, however unsteady its original is.
+    is_crash = any(trial.port.error for trial in witnesses)
+    rerun = witnesses or findings.searched.agreed
+    reason = "" if is_crash else ready.contradiction(rerun, bool(witnesses))
+    if witnesses and not reason:
+        return replace(findings, verdict="differ")
+    findings = replace(findings, coverage=coverage.coverage_of(check, findings))
+    if reason := reason or _too_thin(check, findings):
+        return replace(findings, verdict="inconclusive", reason=reason)
+    return replace(findings, verdict="agree").with_notes(*_caveats(findings, ready.bench))
+
+
+WEIGH = Phase("weighing the evidence", _weigh)
+
+
+def _too_thin(check: Check, findings: Findings) -> str:
+    """Returns the first reason why finding no difference is not a pass; empty if there is none."""
+    ready = check.ready
+    reason = _too_few_cases(findings.searched, ready.judge) or "\n".join(ready.omissions)
+    if not reason and ready.original and check.pair.outputs is None:
+        cases = [trial.case for trial in findings.searched.agreed]
+        reason = files_left_out(ready.original, cases, ready.bench.request, ready.outputs)
+    return reason or _unfinished() or coverage.shortfall(findings.coverage, check.settings.cover)
+
+
+def _unfinished() -> str:
+    for skipped in steps.so_far():
+        if skipped.is_needed:
+            remedy = ". Raise --budget" * (skipped.reason == steps.OUT_OF_TIME)
+            return f"pyml did not finish {skipped}{remedy}"
+    return ""
+
+
+def _too_few_cases(searched: Searched, judge: Judge) -> str:
+    """Returns why the search's cases are too thin as evidence; empty if they are enough."""
+    evidence, tried, outputs = searched.evidence, searched.evidence.tried, judge.outputs
     if not tried:
         return "no input satisfies the spec, so nothing was run"
     if evidence.rejected == tried and _CANNOT_BE_CALLED.search(evidence.rejection):
         raise ParityError(f"the original cannot be called so: {evidence.rejection}")
-    if findings.opaque:
-        return findings.opaque
+    if searched.opaque:
+        return searched.opaque
     if judge.is_replay and judge.undecided:
         return (
             f"{judge.undecided} case{'s show' if judge.undecided > 1 else ' shows'} a gap that "
@@ -49,11 +92,11 @@ def shortfall(findings: Findings, judge: Judge) -> str:
     if not evidence.compared or sum(useless.values()) > evidence.compared + evidence.both_raised:
         what = max(useless, key=useless.__getitem__)
         return f"{useless[what]} of {tried} cases {what}. Narrow the inputs to what it can answer"
-    if findings.omission:
-        return findings.omission
+    if searched.omission:
+        return searched.omission
     if not outputs and not evidence.both_raised:
         return 'there is no output to compare. For a plot, set outputs = "figure"'
-    if outputs and findings.empty == evidence.compared:
+    if outputs and searched.empty == evidence.compared:
         if all(output.is_figure for output in outputs):
             return "neither side draws anything, so there is nothing to compare"
         if not evidence.whole_domain or any(output.channel for output in outputs):
@@ -61,45 +104,47 @@ def shortfall(findings: Findings, judge: Judge) -> str:
                 f"all {evidence.compared} answers were empty, so no value was compared. "
                 "Declare inputs or examples on which the original finds something"
             )
-    if evidence.compared < min(findings.wanted, FEWEST_CASES) and not (
+    if evidence.compared < min(searched.wanted, FEWEST_CASES) and not (
         evidence.whole_domain or evidence.real
     ):
-        why = "the original is slow" if findings.out_of_time else "few inputs satisfy the spec"
+        why = "the pair is slow" if searched.out_of_time else "few inputs satisfy the spec"
         return f"only {evidence.compared} cases were compared, as {why}"
-    takes_input = any(trial.case.values for trial in findings.agreed)
-    if evidence.real and evidence.compared < min(findings.wanted, _FEWEST_REAL) and takes_input:
+    takes_input = any(trial.case.values for trial in searched.agreed)
+    if evidence.real and evidence.compared < min(searched.wanted, _FEWEST_REAL) and takes_input:
         return (
             f"only {evidence.compared} real call{'s' * (evidence.compared > 1)} could be compared, "
             "and no variation. Capture more calls, or say what may vary under [arguments]"
         )
-    return too_wide(judge, [trial for trial in findings.telling if not trial.original.error])
+    return too_wide(judge, [trial for trial in searched.telling if not trial.original.error])
 
 
-def caveats(findings: Findings, bench: Bench) -> list[str]:
-    """What an "agree" should add."""
-    evidence, notes = findings.evidence, []
-    is_few = evidence.compared < FEWEST_CASES and any(t.case.values for t in findings.agreed)
+def _caveats(findings: Findings, bench: Bench) -> list[str]:
+    """Returns the notes on what weakens a pass."""
+    searched, notes = findings.searched, []
+    evidence = searched.evidence
+    is_few = evidence.compared < FEWEST_CASES and any(t.case.values for t in searched.agreed)
     if evidence.real and is_few:
         notes.append(f"{evidence.compared} cases are thin evidence. Capture more, or set --cases.")
-    if findings.out_of_time:
+    if bench.outputs and 2 * searched.empty > evidence.compared and not evidence.whole_domain:
         notes.append(
-            f"The original is slow, so {evidence.compared} cases ran in place of "
-            f"{findings.wanted}. Set --cases and --budget to run more."
-        )
-    if bench.outputs and 2 * findings.empty > evidence.compared and not evidence.whole_domain:
-        notes.append(
-            f"{findings.empty} of the answers were empty, which is weak evidence. "
+            f"{searched.empty} of the answers were empty, which is weak evidence. "
             "Narrow the inputs, or add examples."
         )
-    if fields := findings.agreed and _other_fields(
-        findings.agreed[0].original.values, bench.outputs
+    if fields := searched.agreed and _other_fields(
+        searched.agreed[0].original.values, bench.outputs
     ):
         notes.append(f"Not compared, as outputs does not name them: {', '.join(fields)}.")
     if bench.reference.plots and "figure" not in bench.request.compared_channels:
         notes.append("The original also plots. To compare that, add figure to the outputs.")
-    if bench.outputs and not findings.varied and evidence.compared > 1:
+    if bench.outputs and not _answers_vary(findings) and evidence.compared > 1:
         notes.append("The original gave the same answer to every input, which is weak evidence.")
     return notes
+
+
+def _answers_vary(findings: Findings) -> bool:
+    added = findings.branches.added if findings.branches else ()
+    trials = (*findings.searched.agreed[:1], *added)
+    return findings.searched.varied or len({fingerprint(t.original.values) for t in trials}) > 1
 
 
 def _other_fields(values: Sequence[Value], outputs: Sequence[Output]) -> list[str]:

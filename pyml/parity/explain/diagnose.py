@@ -1,12 +1,13 @@
 """Where and why two sides differ, tested by experiment on the failing cases."""
 
 import contextlib
+import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pyml.parity.core import budget
+from pyml.parity.core import steps
 from pyml.parity.core.location import Location
 from pyml.parity.core.model import Explanation, Trial
 from pyml.parity.explain import declarations, observed, repair
@@ -88,8 +89,11 @@ def explain(study: Study) -> list[Explanation]:
 @contextlib.contextmanager
 def _experiment() -> Iterator[None]:
     """One that breaks or runs out of time is no evidence, and the difference stands without it."""
-    with np.errstate(all="ignore"), budget.share(0.6), contextlib.suppress(Exception):
-        yield
+    with np.errstate(all="ignore"), steps.attempt("explaining the difference", share=0.6):
+        try:
+            yield
+        except Exception:  # an experiment runs the port on values that nobody foresaw
+            logging.getLogger(__name__).debug("An experiment broke", exc_info=True)
 
 
 def _ranked(findings: list[Finding]) -> list[Finding]:

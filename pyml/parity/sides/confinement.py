@@ -21,7 +21,8 @@ from pyml.parity.sides import landlock
 
 _log = logging.getLogger(__name__)
 _SHARED_MEMORY = Path("/dev/shm")  # multiprocessing keeps its locks there
-_Arguments, _Value = ParamSpec("_Arguments"), TypeVar("_Value")
+_Arguments = ParamSpec("_Arguments")
+_Value = TypeVar("_Value")
 
 _confined = False
 _exempt_thread: ThreadPoolExecutor | None = None

@@ -10,7 +10,7 @@ from pyml.parity import check
 from pyml.parity.core.model import Evidence, Pair, Sample, Settings
 from pyml.parity.core.target import resolve
 from pyml.parity.engine.edges import difference_near
-from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.ledger import Searched
 from pyml.parity.engine.prepare import live
 from pyml.parity.engine.verify import verify
 from pyml.parity.sides.octave.original import Original
@@ -381,8 +381,8 @@ def test_a_port_that_is_noisier_than_its_original_is_tried_where_it_cancels_more
             (case,) = ready.assembler.cases([sample], [1])
             (ruling,) = rulings = ready.judge.screen([case])
             assert not ready.judge.settle(rulings)
-            findings = Findings(None, Evidence(), noisy=[case] * ruling.is_noisy)
-            return "differ" if difference_near(findings, ready.judge, ready.domain) else "agree"
+            searched = Searched(Evidence(), noisy=[case] * ruling.is_noisy)
+            return "differ" if difference_near(searched, ready.judge, ready.domain) else "agree"
 
     assert verdict(lambda x: math.sqrt(3) * x.std()) == "agree"
     assert verdict(lambda x: math.sqrt(abs(x @ x - x.sum() ** 2 / 3))) == "differ"

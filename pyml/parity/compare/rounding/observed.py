@@ -14,7 +14,7 @@ CLEARLY = 8  # one measurement is clearly above another, or covers any other dra
 _OWN = ("cast", "single", "directed", "rough", "rough-whole")  # no other side can stand in
 _SLOPES = ("slope", "normwise", "blank")
 JUMPS = ("edge", "flicker", "loose", "half")
-_UNSMOOTH = np.linalg.qr(np.vander(UNEVEN, 5), mode="complete").Q[:, 5:].T  # removes a quartic
+_UNSMOOTH = np.linalg.qr(np.vander(UNEVEN, 5), mode="complete")[0][:, 5:].T  # removes a quartic
 
 
 @dataclass

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyml.parity.compare.judge import Judge
-from pyml.parity.core import budget
-from pyml.parity.core.conventions import NARGIN, Conventions, Line, as_toml
+from pyml.parity.core import steps
+from pyml.parity.core.conventions import NARGIN, Conventions, as_toml
 from pyml.parity.core.errors import ParityError, Undecided
 from pyml.parity.core.model import DEFAULT_CASES, Case, Form, Pair, Settings
 from pyml.parity.core.values import OMITTED, count_elements
 from pyml.parity.engine import outputs
 from pyml.parity.engine.calls.moves import Lines, Moves
 from pyml.parity.engine.calls.observer import Observer
-from pyml.parity.engine.calls.reconcile import Reconciler
+from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
 from pyml.parity.engine.calls.screen import Screen
 from pyml.parity.inputs.calls import declared, ranges
 from pyml.parity.inputs.calls.cases import arranged
@@ -90,11 +90,11 @@ def on_real_calls(
             f"{trials[0].original.error}. Put what it needs in 'setup' or 'path'"
         )
     bench, chosen = observer.bench(conventions.extended(learnt), trials)
-    notes = [f"Worked out from the real calls: {_written(learnt)}."] if learnt else []
+    notes = worked_out(learnt)
     if left := len(captured.calls) - len(cases):
         notes.append(f"[conventions] leaves out {left} of the {len(captured.calls)} real calls.")
     proposal = ""
-    with budget.share(0.3):
+    with steps.attempt("looking for conventions to propose", share=0.3):
         proposal = _proposal(reconciler, observer, conventions, learnt)
     _check_can_be_called(bench, [trial.case for trial in answered], proposal)
     notes += filter(None, [proposal])
@@ -209,10 +209,3 @@ def _check_can_be_called(bench: Bench, cases: Sequence[Case], proposal: str) -> 
             f"({', '.join(passed)}): {problem}. "
             + (proposal or "Write the port as a lambda that takes those")
         )
-
-
-def _written(lines: Sequence[Line]) -> str:
-    names: dict[str, list[str]] = {}
-    for key, text in lines:
-        names.setdefault(text, []).append(key)
-    return "; ".join(as_toml((", ".join(keys), text)) for text, keys in names.items())

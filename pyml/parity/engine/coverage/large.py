@@ -3,7 +3,7 @@
 Each size that nothing bounds is grown in steps, and what one step cost foretells the next.
 """
 
-import contextlib
+import logging
 import math
 import time
 from collections.abc import Iterator, Sequence
@@ -12,17 +12,22 @@ from typing import NamedTuple
 import numpy as np
 
 from pyml.parity.compare.judge import Ruling
-from pyml.parity.core import budget
+from pyml.parity.core import budget, steps
 from pyml.parity.core.coverage import MOST_WORK, Trace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Sample, Trial
 from pyml.parity.core.values import count_elements
 from pyml.parity.engine.coverage.atlas import Atlas
 from pyml.parity.engine.coverage.survey import Survey
-from pyml.parity.engine.findings import TELLING
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.ledger import TELLING
+from pyml.parity.engine.phase import Check, Phase, Skip
+from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.mutate import Domain
 
-_STEPS = (130, 1103, 5003)  # elements: past the usual sizes of a block, and a multiple of none
+_log = logging.getLogger(__name__)
+_STEP = "trying large inputs"
+_ELEMENTS = (130, 1103, 5003)  # elements: past the usual sizes of a block, and a multiple of none
 _MOST_WAYS = 3
 _MOST_NUMBERS = 300_000  # in and out
 _MOST_SECONDS = 2.0  # of one call of both sides
@@ -36,21 +41,34 @@ class _Cost(NamedTuple):
     seconds: float
 
 
-def compare_large(
-    survey: Survey, domain: Domain, trial: Trial, rng: np.random.Generator
-) -> Ruling | None:
-    """The first difference among large inputs whose other sizes are those of `trial`."""
-    sample = domain.sample(trial.case)
-    if sample is None:
-        return None
+def _large_inputs(check: Check, findings: Findings) -> Findings | Skip:
+    """Grows each free size of a middling case, and then all of them together."""
+    ready, searched, survey = check.ready, findings.searched, findings.branches
+    if not (survey and ready.original) or searched.evidence.whole_domain:
+        return Skip("there is no other input to run")
+    answered = [t for t in searched.telling[:8] if not t.original.error and ready.domain(t.case)]
+    answered.sort(key=lambda trial: count_elements(trial.case.values))
+    domain = ready.domain(answered[len(answered) // 2].case) if answered else None
+    if not domain or not (sample := domain.sample((trial := answered[len(answered) // 2]).case)):
+        return Skip("no case can be edited")
     free = [name for name, (_, high) in domain.size_limits(sample).items() if high == math.inf]
-    ways = [[name] for name in free[:_MOST_WAYS]] + [free] * (len(free) > 1)
-    for names in ways:
-        # Too slow, or too large for memory, is no fault of a pair that was never promised this.
-        with contextlib.suppress(Stalled, ParityError, MemoryError):
+    if free and searched.out_of_time:
+        steps.skip(_STEP, "the pair is slow")
+        return findings
+    rng = generator(ready.seed, 0, 0)
+    for names in [[name] for name in free[:_MOST_WAYS]] + [free] * (len(free) > 1):
+        try:
             if found := _grow(survey, domain, trial, sample, names, rng):
-                return found
-    return None
+                return findings.with_difference(found)
+        except (Stalled, MemoryError):  # no fault of a pair that was never promised these sizes
+            _log.debug("A large input was given up", exc_info=True)
+            steps.skip(_STEP, "they take too much time or memory")
+        except ParityError as problem:  # such as a crash, which a pass must not hide
+            steps.skip(_STEP, steps.why(problem), is_needed=True)
+    return findings
+
+
+LARGE_INPUTS = Phase(_STEP, _large_inputs, share=0.5, seconds=30)
 
 
 def _grow(
@@ -67,8 +85,10 @@ def _grow(
     costs = [_Cost(max(first, 1), work, _numbers(small), 0)]
     for size in _sizes(domain, sample, names):
         foreseen = _foreseen(costs, size)
-        limits = MOST_WORK, _MOST_NUMBERS, _MOST_SECONDS
-        if any(cost > limit for cost, limit in zip(foreseen[1:], limits, strict=True)):
+        if foreseen.work > MOST_WORK or foreseen.numbers > _MOST_NUMBERS:
+            break
+        if foreseen.seconds > _MOST_SECONDS:
+            steps.skip(_STEP, f"a size of {size:,} would take too long")
             break
         case = _case(domain, sample, dict.fromkeys(names, size), small.case.stream, rng)
         if case is None:
@@ -80,6 +100,8 @@ def _grow(
         }
         work = max((trace.work for own in traces.values() for trace in own), default=0)
         if work > MOST_WORK:
+            if len(costs) == 1:
+                steps.skip(_STEP, f"a size of {size:,} would take too long")
             break
         began = time.monotonic()
         with budget.spending(min(budget.left(), 4 * _MOST_SECONDS)):
@@ -103,7 +125,7 @@ def _sizes(domain: Domain, sample: Sample, names: Sequence[str]) -> Iterator[int
 
     power = max(round(math.log2(max(elements(16), 1) / max(elements(8), 1))), 1)
     last = max(sample.sizes[name] for name in names)
-    for step in _STEPS:
+    for step in _ELEMENTS:
         if (size := math.ceil(step ** (1 / power))) > last:
             yield size
 

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyml.parity.compare.judge import Ruling
+from pyml.parity.core import steps
 from pyml.parity.core.budget import OutOfBudget
 from pyml.parity.core.coverage import Trace
 from pyml.parity.core.errors import ParityError, Stalled, Undecided
@@ -25,7 +26,7 @@ from pyml.parity.core.target import Target
 from pyml.parity.core.values import Returned, count_elements
 from pyml.parity.engine.coverage.atlas import Atlas
 from pyml.parity.engine.coverage.survey import Survey
-from pyml.parity.engine.findings import TELLING
+from pyml.parity.engine.ledger import TELLING
 from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.methods import counts
 from pyml.parity.inputs.spec_domain import SpecDomain
@@ -129,7 +130,7 @@ class LongSequences:
             why = str(problem) if isinstance(problem, ParityError) else "they took too long"
             if start.counts and passed < len(self._pairs):
                 raise Undecided(self._unpassed(start.largest, why)) from None
-            survey.notes.append(f"Some long sequences of calls were not compared, as {why}.")
+            steps.skip("trying long sequences of calls", why)
         return None
 
     def _planned(self, start: _Start) -> Iterator[tuple[int, _Kind, _Kind]]:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from pyml.parity.compare.judge import Ruling
+from pyml.parity.core import steps
 from pyml.parity.core.coverage import Trace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Sample
-from pyml.parity.core.spec.repeats import ALIKE, SEVERAL
+from pyml.parity.core.spec.repeats import SEVERAL
 from pyml.parity.engine.coverage.atlas import Atlas, Origin, Visitor, cost
 from pyml.parity.engine.coverage.plan import Plan, Stage, Task
 from pyml.parity.engine.coverage.survey import Survey
@@ -66,8 +67,6 @@ class Steering:
 
     def run(self) -> Ruling | None:
         """The first difference, if there is one."""
-        if ruling := self._past_the_counts():
-            return ruling
         while work := self._next():
             plan, tasks = work
             for task in tasks:
@@ -75,22 +74,11 @@ class Steering:
             try:
                 ruling = self._attempt(plan.atlas, tasks)
             except Stalled:  # a side hangs somewhere near, which is dear to find out
+                steps.skip("steering into some branches", "a side hung or failed on the way there")
                 self._spent += self._budget / 2
                 continue
             if ruling:
                 return ruling
-        return None
-
-    def _past_the_counts(self) -> Ruling | None:
-        """Sequences of calls that fill a window, which no search by small steps would get to."""
-        survey = self._survey
-        generated = (t.case for t in survey.trials if t.case.source == "generated")
-        domain = next(filter(None, map(self._domain, (c for c in generated if c.sample))), None)
-        if survey.original and isinstance(domain, SpecDomain) and ALIKE in domain.inputs.places:
-            from pyml.parity.engine.coverage.long_sequences import LongSequences
-
-            long = LongSequences(domain, survey.original.target, survey.judge.bench.port.loaded)
-            return long.compare(survey, self._seed)
         return None
 
     def _attempt(self, atlas: Atlas, tasks: Sequence[Task]) -> Ruling | None:

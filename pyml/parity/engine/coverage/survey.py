@@ -3,16 +3,16 @@
 Only the user's own code is ever compared. The instrumented code runs beside it, to tell where.
 """
 
-import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from pyml.parity.compare.judge import Judge, Ruling
+from pyml.parity.core import steps
 from pyml.parity.core.coverage import Coverage, Trace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.engine.coverage.atlas import Atlas, Origin, cost
-from pyml.parity.engine.findings import TELLING
+from pyml.parity.engine.ledger import TELLING
 from pyml.parity.inputs.feeds import Distinct
 from pyml.parity.sides.octave.branches import OctaveBranches
 from pyml.parity.sides.octave.original import Original
@@ -74,7 +74,7 @@ class Survey:
         count, spent = self._traced[atlas]
         affordable = int((_BUDGET - spent) * count / spent) if spent else 0
         trials = self.trials[count : max(min(most, count + affordable), 0)]
-        with contextlib.suppress(Stalled):
+        with steps.attempt("measuring the branches of some cases"):
             self._note(atlas, trials, atlas.trace([trial.case for trial in trials]))
 
     def _note(self, atlas: Atlas, trials: Sequence[Trial], traces: Sequence[Trace]) -> None:

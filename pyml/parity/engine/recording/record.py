@@ -1,18 +1,20 @@
 """Make a pair's recording: store a check's cases, then watch the live check of them."""
 
-import contextlib
 import math
 from dataclasses import replace
 from pathlib import Path
 
 from pyml.parity.compare.judge import Ruling
+from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError, reason_of
 from pyml.parity.core.model import DEFAULT_CASES, Outcome, Pair, Progress, Result, Settings, Trial
 from pyml.parity.core.target import Target, resolve
 from pyml.parity.core.values import fields_of, fingerprint
 from pyml.parity.engine import divergences, prepare
-from pyml.parity.engine.decision import look
+from pyml.parity.engine.coverage.phases import coverage_of
 from pyml.parity.engine.effects import files_left_out
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.phase import Check
 from pyml.parity.engine.prepare import Prepared
 from pyml.parity.engine.recording import conventions, store
 from pyml.parity.engine.recording.collector import Collector
@@ -23,7 +25,8 @@ from pyml.parity.engine.recording.staleness import origin_of
 from pyml.parity.engine.recording.survey import EVERY_LINE, Survey
 from pyml.parity.engine.sequences import for_original
 from pyml.parity.engine.shrink import shrink
-from pyml.parity.engine.verify import verify
+from pyml.parity.engine.verify import LOOKING, verify
+from pyml.parity.sides import confinement
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import load
 
@@ -37,7 +40,7 @@ def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
         loaded = load(pair.port, pair.folder, settings.timeout, target.folders)
         with prepare.live(pair, target, for_original(loaded, target), settings) as ready:
             recording = _recorded(pair, target, ready, settings, progress)
-        size = store.write(pair, recording).stat().st_size
+        size = confinement.exempt(store.write, pair, recording).stat().st_size
     except (ParityError, OSError) as problem:
         return Result(pair.name, "error", reason_of(problem))
     count = len([*recording.examples, *recording.cases, *recording.again])
@@ -72,8 +75,11 @@ def _recorded(
     survey = Survey(ready.judge.observe, bench.outputs)
     judge = prepare.judge_for(pair, bench, ready.inferred, settings.timeout, survey)
     # A port that hangs, or returns the wrong outputs, is for the replay to report.
-    with contextlib.suppress(ParityError):
-        _watch(recording, replace(ready, judge=judge, feed=collector), survey, settings, progress)
+    with steps.attempt("watching a live check"):
+        watched = replace(ready, judge=judge, feed=collector)
+        settings = replace(settings, recall=False, explain=False)
+        report = progress or (lambda phase: None)
+        _watch(recording, Check(pair, target, settings, watched, report, lambda *_: False), survey)
     survey.look(list(recording.entries()), collector.seconds_per_case)
 
     trials = [Trial(entry.case, entry.outcome, Outcome()) for entry in recording.entries()]
@@ -99,17 +105,16 @@ def _recorded(
     return recording
 
 
-def _watch(
-    recording: Recording,
-    ready: Prepared,
-    survey: Survey,
-    settings: Settings,
-    progress: Progress | None,
-) -> None:
+def _watch(recording: Recording, check: Check, survey: Survey) -> None:
     """Keep what a live check adds: its probes, its steered cases and coverage, and its witness."""
-    _, explored = look(ready, settings, progress)
-    found, reach = explored.found, explored.coverage.original
-    recording.steered = [Entry(trial.case, trial.original) for trial in explored.added]
+    ready, findings = check.ready, Findings(check.ready.seed)
+    for phase in LOOKING:
+        if not findings.differences:
+            findings = phase(check, findings)
+    found = next((each.ruling for each in findings.differences), None)
+    added = findings.branches.added if findings.branches else ()
+    reach = coverage_of(check, findings).original
+    recording.steered = [Entry(trial.case, trial.original) for trial in added]
     recording.coverage = reach.as_data() if reach else None
     # How far the search looked past a difference depends on the clock, so that is not kept.
     is_gross = found and found.limit == ready.judge.limit

@@ -41,6 +41,7 @@ def _pair(result: Result) -> dict[str, Any]:
         "evidence": {name: _finite(value) for name, value in evidence.items()},
         "coverage": coverage.as_json(result.coverage),
         "notes": result.notes,
+        "skipped": [{"step": each.step, "reason": each.reason} for each in result.skipped],
         "divergences": [place._asdict() for place in result.divergences],
     }
 

@@ -47,10 +47,10 @@ class Swaps:
         names = sys.modules.keys() - self._searched
         modules = {name: sys.modules[name] for name in names if _is_loaded(sys.modules[name])}
         self._searched |= modules.keys()
-        for module in self._waiting.keys() & modules.keys():
-            for place, make in self._waiting.pop(module).items():
+        for imported in self._waiting.keys() & modules.keys():
+            for place, make in self._waiting.pop(imported).items():
                 *classes, name = place.split(".")
-                owner = functools.reduce(getattr, classes, modules[module])
+                owner = functools.reduce(getattr, classes, modules[imported])
                 real = getattr(owner, name)
                 self._stand_ins.setdefault(id(real), make(real))
                 self._places.append((owner, name, real))
