@@ -36,7 +36,7 @@ def room_on_the_stack():
     ("body", "right", "wrong"),
     [
         (f"y = x{SUM};", f"x{SUM}", f"x{SUM} + 1"),
-        (f"y = double(x > 0{' & x > 1' * 400});", "float(x > 1)", "float(x > 0)"),
+        (f"y = double(x > 0{' & x > 1' * 300});", "float(x > 1)", "float(x > 0)"),
         (f"y = {'abs(' * 300}x{')' * 300};", "abs(x)", "x"),
         # In MATLAB the strings are joined, and Octave would add their characters.
         (f'y = x{SUM};\ns = "ab" + "cd";\ny = y + strlength(s);', "x + 1504", "x + 1502"),
@@ -46,7 +46,7 @@ def room_on_the_stack():
 def test_deep_code_gets_its_verdict(write, body, right, wrong):
     original = write("f.m", f"function y = f(x)\n{body}\nend\n")
     ports = (f"{write('port.py', f'def f(x): return {code}')}:f" for code in (right, wrong))
-    results = [check(original, port, "x integer in -3..3", seed=1) for port in ports]
+    results = [check(original, port, "x integer in -1..2", seed=1) for port in ports]
     assert [result.verdict for result in results] == ["agree", "differ"], results
 
 

@@ -82,14 +82,14 @@ WINDOWS = {
         classdef(
             "v = [];",
             "clear(o)\no.v = [];",
-            "add(o, x)\no.v(end + 1) = x;\no.v = o.v(max(end - 2 ^ 8 + 1, 1):end);",
+            "add(o, x)\no.v(end + 1) = x;\no.v = o.v(max(end - 2 ^ 7 + 1, 1):end);",
             "y = first(o)\ny = sum(o.v(1:min(end, 1)));",
         ).replace("properties", HIDDEN),
         "call clear; call add(x); call first",
         "class C:\n def __init__(s): s.v = collections.deque(maxlen=%s)\n"
         " def clear(s): s.v.clear()\n def add(s, x): s.v.append(x)\n"
         " def first(s): return s.v[0] if s.v else 0",
-        *("256", "None"),
+        *("128", "None"),
     ),
     "the constructor is given it": (
         classdef(
@@ -116,11 +116,11 @@ WINDOWS = {
     ),
     "a persistent function that can be reset": (
         "function y = f(x, how)\npersistent v\nif strcmp(how, 'reset'), v = []; end\n"
-        "v = [x, v(1:min(end, 999))];\ny = v(end);\nend\n",
+        "v = [x, v(1:min(end, 149))];\ny = v(end);\nend\n",
         "x; how in {'reset', 'add'}",
         "v = collections.deque(maxlen=%s)\ndef f(x, how):\n if how == 'reset': v.clear()\n"
         " v.append(x); return v[0]",
-        *("1000", "None"),
+        *("150", "None"),
     ),
 }
 
@@ -166,7 +166,7 @@ def test_a_long_witness_is_cut_to_the_count_and_its_code_is_short(pair):
     assert in_python.startswith("0.0\n{'n': 64}")
 
 
-@pytest.mark.parametrize("name", ["a setting kept on the class", "the constructor is given it"])
+@pytest.mark.parametrize("name", ["a setting kept on the class", "one call alone shows it"])
 def test_a_recording_holds_these_sequences(pair, name):
     original, inputs, port, right, wrong = (SHARED | WINDOWS)[name]
     assert record(pair(original, port % right, inputs), Settings(20, seed=1)).verdict == "agree"

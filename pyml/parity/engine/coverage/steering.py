@@ -155,7 +155,9 @@ class Steering:
         domain = self._domain(case)
         sample = domain.sample(case) if domain else None
         assert domain is not None and sample is not None
-        rng = generator(self._seed, atlas.is_port, task.stage, task.slot, task.attempt)
+        # Entries are never searched for, so they have no part in a search's random numbers.
+        slot = task.slot - 2 * sum(site.is_entry for site in atlas.sites[: task.slot // 2])
+        rng = generator(self._seed, atlas.is_port, task.stage, slot, task.attempt)
         search = task.search(Start(domain, sample, task.start.trace, rng))
         run = _Running(search, domain, case.stream, cost(case, task.start.trace))
         run.advance(None)

@@ -36,6 +36,7 @@ class PortBranches(PortChannel):
     def __init__(self, loaded: Loaded) -> None:
         self._probe = Probe()
         self._port = loaded.function
+        self._watching = contextlib.ExitStack()
         self._finder = _Finder()
         self._instrumented = Instrumented(loaded, self._finder.rewrite, self._probe)
         self.sites = self._finder.sites  # these three grow as more of its code is seen to run
@@ -65,10 +66,15 @@ class PortBranches(PortChannel):
 
     @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
-        with self._instrumented.installed(), self._instrumented.watched():
+        with self._instrumented.installed(), self._watching:
             yield function
 
+    def before(self) -> None:
+        """Only the call is watched: the code that converts its arguments is not the port's."""
+        self._watching.enter_context(self._instrumented.watched())
+
     def after(self, returned: Any) -> Trace:
+        self._watching.close()
         return self._probe.take()
 
 

@@ -23,17 +23,17 @@ function varargout = pyml_play(original, known, varargin)
   [name, values, raised] = deal('', {}, zeros(1, 0));
   for at = 1:numel(calls)
     name = calls{at}{1};
-    which = 1 + (strncmp(name, 'other.', 6) || strncmp(name, 'other ', 6));
+    place = 1 + (strncmp(name, 'other.', 6) || strncmp(name, 'other ', 6));
     if any(name == '=')
-      objects{which} = original(calls{at}{2:end});
+      objects{place} = original(calls{at}{2:end});
       [name, values] = deal('', {});
       continue
     end
-    name = name(6 * which - 5:end);
-    object = objects{which};
+    name = name(6 * place - 5:end);
+    object = objects{place};
     before = pyml_contents(object);
     try
-      [objects{which}, values] = pyml_invoke(object, name, calls{at}(2:end), known);
+      [objects{place}, values] = pyml_invoke(object, name, calls{at}(2:end), known);
     catch problem
       % The sequence goes on after the class's own refusal, or an accident that changed nothing.
       is_accident = strncmp(problem.identifier, 'Octave:', 7);
