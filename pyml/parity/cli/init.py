@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.target import home_of
 
@@ -84,6 +84,7 @@ def _finder(found: Survey, folder: Path) -> Finder:
     try:
         installed = needs.ask_octave()
     except ParityError:
+        log_tolerated()
         click.echo("Octave did not start, so packages and outside folders were not looked for.")
         installed = needs.Installed()
     return needs.Finder(found.sources, folder, installed)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyml.parity.compare.reading import as_numbers, shapes_match
+from pyml.parity.core.errors import tolerated
 from pyml.parity.core.model import Form
 from pyml.parity.core.values import (
     OMITTED,
@@ -126,7 +127,7 @@ def member(holder: Any, name: str) -> Any:
         return holder.properties.get(name, MISSING)
     if isinstance(holder, Mapping) and name in holder:
         return holder[name]
-    with contextlib.suppress(Exception):  # a user's property may raise anything
+    with tolerated(Exception):  # a user's property may raise anything
         return attribute(holder, name)
     return MISSING
 

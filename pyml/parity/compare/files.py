@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.compare.printed import Part, text_parts
+from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array, Opaque, Value, cell
 
@@ -63,6 +64,7 @@ def _decoded(decode: Callable[[bytes], Any], *contents: bytes) -> list[Any]:
         with warnings.catch_warnings(action="ignore"):
             return list(map(decode, contents))
     except Exception:  # decoders raise all kinds
+        log_tolerated()
         return []
 
 

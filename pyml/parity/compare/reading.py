@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.values import Array, StructArray, cell, is_data_frame, is_sparse, text_of
 
 
@@ -41,6 +42,7 @@ def as_numbers(value: Any) -> Array | None:
             is_complex = any(isinstance(x, complex) for x in array.flat)
             array = array.astype(complex if is_complex else float)
     except Exception:  # a user's object may raise anything
+        log_tolerated()
         return None
     return array if array.dtype.kind in "biufc" else None
 

@@ -1,7 +1,9 @@
-"""The faults that reach a user as one message, with no traceback."""
+"""The faults that reach a user as one message, and the log of those that pyml goes on after."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
 
 
 class ParityError(Exception):
@@ -9,7 +11,7 @@ class ParityError(Exception):
 
 
 class Undecided(ParityError):
-    """What MATLAB would answer is not known, so the verdict is inconclusive."""
+    """Something that a verdict rests on cannot be known, so the verdict is inconclusive."""
 
 
 class Stalled(Exception):
@@ -17,6 +19,20 @@ class Stalled(Exception):
 
     def __init__(self, place: int) -> None:
         self.place = place
+
+
+def log_tolerated() -> None:
+    """Logs the exception that is being handled, so that `--verbose` shows it."""
+    logging.getLogger(__name__).debug("Going on after this:", exc_info=True)
+
+
+@contextlib.contextmanager
+def tolerated(*kinds: type[BaseException]) -> Iterator[None]:
+    """Goes on after an exception of these kinds, as `contextlib.suppress` does, but logs it."""
+    try:
+        yield
+    except kinds:
+        log_tolerated()
 
 
 def reason_of(problem: ParityError | OSError) -> str:

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import platformdirs
 
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.core.model import Pair, Result, Settings, Uses
 from pyml.parity.sides.octave.locate import find_octave
 
@@ -100,7 +100,7 @@ class History:
         file = _file(pair)
         if file not in self._entries:
             self._entries[file] = None
-            with contextlib.suppress(Exception):  # a damaged entry is as none
+            with tolerated(Exception):  # a damaged entry is as none
                 self._entries[file] = pickle.loads(file.read_bytes())
         return self._entries[file]
 
@@ -156,7 +156,7 @@ def _software(replay: bool) -> object:
     places = [Path(place) for place in sys.path if place.endswith("-packages")]
     own = (Path(__file__).parents[1]).rglob("*.*")
     places += sorted(file for file in own if file.suffix != ".pyc")
-    with contextlib.suppress(ParityError):
+    with tolerated(ParityError):
         places += [] if replay else [Path(find_octave().executable)]
     return (
         sys.version,

@@ -11,6 +11,7 @@ from typing import Any
 
 import platformdirs
 
+from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.model import Counterexample, Difference, Outcome, Pair, Trial
 from pyml.parity.core.spec import Output
 from pyml.parity.core.target import Target
@@ -97,6 +98,7 @@ def _answer(
     try:
         return brief(outcome.values[outputs[difference.output].slot], python=python)
     except Exception:  # a user's object may fail to describe itself
+        log_tolerated()
         return "<a value that cannot be shown>"
 
 
@@ -154,10 +156,16 @@ def _python_code(pair: Pair, bench: Bench, args: Sequence[Any], trial: Trial) ->
     for place, argument in enumerate(args):
         if isinstance(argument, Keywords):
             listed[place] = Keywords({key: f"{names[place]}[{key!r}]" for key in argument})
+    port_call = Call(loaded, bench.names)
+    makers = port_call.tensors(trial.case.forms)
+    lines += dict.fromkeys(f"import {maker.rpartition('.')[0]}" for maker in makers.values())
 
     def calling(written: Sequence[Any]) -> str:
-        forms = trial.case.forms
-        arguments, named = Call(loaded, bench.names).arranged(written, forms, "replay.rng")
+        written = [
+            f"{makers[place]}(np.asarray({each}))" if place in makers else each
+            for place, each in enumerate(written)
+        ]
+        arguments, named = port_call.arranged(written, trial.case.forms, "replay.rng")
         return f"{loaded.name}({', '.join([*arguments, *(f'{k}={v}' for k, v in named.items())])})"
 
     def constructing(values: Sequence[Any]) -> str:

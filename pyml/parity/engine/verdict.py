@@ -25,7 +25,7 @@ _CANNOT_BE_CALLED = re.compile(r"\[Octave:(undefined-function|invalid-fun-call)\
 def _weigh(check: Check, findings: Findings) -> Findings:
     ready, survey = check.ready, findings.branches
     witnesses = [found.ruling.trial for found in findings.differences]
-    findings = findings.with_notes(*survey.notes) if survey else findings
+    findings = findings.with_notes(*survey.notes()) if survey else findings
     # A port that raises differs, however unsteady its original is.
     is_crash = any(trial.port.error for trial in witnesses)
     rerun = witnesses or findings.searched.agreed

@@ -44,13 +44,14 @@ def confine_process(private: Path, project: Path) -> None:
         return
     _confined, _exempt_thread = True, ThreadPoolExecutor(1)
     _exempt_thread.submit(setattr, _is_exempt, "value", True).result()
-    os.register_at_fork(after_in_child=_lose_exempt_thread)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_lose_exempt_thread)
     # Without its bytecode files, Python would compile pyml and NumPy again in every run.
     loader: Any = SourceFileLoader
     loader.set_data = functools.partialmethod(_set_data, loader.set_data)
-    # Matplotlib rebuilds its list of fonts on each import if it cannot make this folder.
-    with contextlib.suppress(OSError):
-        platformdirs.user_config_path("matplotlib", ensure_exists=True)
+    # Matplotlib rebuilds its list of fonts on each import if it cannot make a folder for settings.
+    if not platformdirs.user_config_path("matplotlib").exists():
+        os.environ.setdefault("MPLCONFIGDIR", platformdirs.user_cache_dir("matplotlib"))
     confine(private, project)
 
 

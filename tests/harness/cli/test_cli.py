@@ -148,13 +148,14 @@ def test_progress_shows_on_a_terminal():
 def test_nothing_outlives_an_interrupted_check(write, tmp_path, stop):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
+    started = tmp_path / "cache" / "started"  # the only place outside that Octave can write to
     file = write(
-        "f.m",
-        f"function y = f(x)\nfclose(builtin('fopen', '{tmp_path}/in', 'w')); while 1, end\nend",
+        "f.m", f"function y = f(x)\nfclose(builtin('fopen', '{started}', 'w')); while 1, end\nend"
     )
     command = [sys.executable, "-m", "pyml", "check", file, "numpy:abs", "--inputs", "x"]
-    run = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
-    while not (tmp_path / "in").exists() and run.poll() is None:
+    folders = {"TMPDIR": str(scratch), "XDG_CACHE_HOME": str(started.parent)}
+    run = subprocess.Popen(command, env=os.environ | folders)
+    while not started.exists() and run.poll() is None:
         time.sleep(0.05)
     family = psutil.Process(run.pid).children(recursive=True)
     assert any("octave" in member.name() for member in family)

@@ -10,7 +10,7 @@ import numpy as np
 from pyml.parity.compare.closeness import finite, ulp
 from pyml.parity.compare.rounding.nudges import DOUBLE, Line, Nudger, is_whole
 from pyml.parity.compare.values import Leaf, match
-from pyml.parity.core.errors import ParityError, Stalled
+from pyml.parity.core.errors import ParityError, Stalled, log_tolerated
 from pyml.parity.core.model import Case, Outcome
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array, Value
@@ -188,6 +188,7 @@ class Gauge:
                 for outcome in outcomes
             ]
         except ParityError:
+            log_tolerated()
             return None
         numbers = np.array([baseline.laid_out(matching.leaves) for matching in matchings])
         altered = [[d.output for d in matching.differences] for matching in matchings]

@@ -16,7 +16,7 @@ import numpy as np
 
 from pyml.parity.compare.values import match
 from pyml.parity.core.conventions import SPARSE, Conventions, Line
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import (
@@ -209,6 +209,7 @@ def _output_moves(observed: Observed, searched: set[str]) -> Iterator[Move]:
     try:
         matching = match(outputs, trial.original.values, trial.port.values)
     except ParityError:
+        log_tolerated()
         return
     shifts: dict[Line, bool] = {}
     for leaf in matching.leaves:

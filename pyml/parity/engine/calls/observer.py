@@ -1,11 +1,10 @@
 """Running real calls under trial conventions, asking Octave only once about each."""
 
-import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pyml.parity.core.conventions import Conventions
-from pyml.parity.core.errors import Stalled
+from pyml.parity.core.errors import Stalled, tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import parse_outputs
 from pyml.parity.core.values import fields_of
@@ -62,7 +61,7 @@ class Observer:
 
     def probe(self, case: Case) -> Outcome:
         request = Request(self._names, asked=case.asked or 0)
-        with contextlib.suppress(Stalled):
+        with tolerated(Stalled):
             return Bench(self._original, self._port, request, False).probe_original([case])[0]
         return Outcome()
 

@@ -1,6 +1,5 @@
 """A pair's captured calls, made ready to check: as cases, with conventions, and with variations."""
 
-import contextlib
 import inspect
 import math
 import re
@@ -11,7 +10,7 @@ from typing import Any
 from pyml.parity.compare.judge import Judge
 from pyml.parity.core import steps
 from pyml.parity.core.conventions import NARGIN, Conventions, as_toml
-from pyml.parity.core.errors import ParityError, Undecided
+from pyml.parity.core.errors import ParityError, Undecided, tolerated
 from pyml.parity.core.model import DEFAULT_CASES, Case, Form, Pair, Settings
 from pyml.parity.core.values import OMITTED, count_elements
 from pyml.parity.engine import outputs
@@ -174,7 +173,7 @@ def _proposal(
     others = [trial for number, trial in enumerate(trials) if number not in after]
     if len(after) <= len(before) or not all(trial.port.error for trial in others):
         return ""
-    with contextlib.suppress(ParityError):
+    with tolerated(ParityError):
         judge = Judge(observer.bench(declared.extended(lines), trials)[0])
         if not judge.settle(judge.screen([trials[number].case for number in after])):
             which = f"{len(after)} of the {len(trials)}" if others else "All"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyml.parity.compare.values import Leaf, match
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import (
@@ -32,6 +32,7 @@ def score(observed: Observed) -> float:
     try:
         matching = match(observed.outputs, trial.original.values, trial.port.values)
     except ParityError:
+        log_tolerated()
         return 1.0
     marks = [
         1.0

@@ -9,7 +9,7 @@ from pathlib import Path
 from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.core import steps
 from pyml.parity.core.coverage import Coverage, Trace
-from pyml.parity.core.errors import ParityError, Stalled
+from pyml.parity.core.errors import ParityError, Stalled, log_tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.engine.coverage.atlas import Atlas, Origin, cost
 from pyml.parity.engine.ledger import TELLING
@@ -30,7 +30,7 @@ class Survey:
         self.judge, self.original = judge, original
         self.atlases: list[Atlas] = []  # the original's, then the port's
         self.added: list[Trial] = []  # what has been compared since
-        self.notes: list[str] = []
+        self._unfaithful: list[str] = []  # the sides that answer otherwise when traced
         self.trials = trials
         self._traced: dict[Atlas, tuple[int, float]] = {}  # how many of them, and at what cost
         self._distinct = Distinct()
@@ -52,6 +52,7 @@ class Survey:
                 atlas.run(cases, answers=True) if cases and (atlas.sites or atlas.is_port) else []
             )
         except (Stalled, ParityError):  # the user's own code ran these, so the fault is not theirs
+            log_tolerated()
             return None
 
     def _admit(self, atlas: Atlas, outcomes: list[Outcome] | None, exactly: bool) -> None:
@@ -60,10 +61,7 @@ class Survey:
             return
         pairs = list(zip(self.trials, outcomes or (), strict=False))
         if outcomes is None or not all(atlas.is_faithful(*pair, exactly) for pair in pairs):
-            side = "port" if atlas.is_port else "original"
-            self.notes.append(
-                f"Branches were not measured in the {side}: it answers otherwise when traced."
-            )
+            self._unfaithful.append("port" if atlas.is_port else "original")
             return
         self.atlases.append(atlas)
         self._traced[atlas] = 0, 0
@@ -124,14 +122,18 @@ class Survey:
             for case, trace in zip(cases, traces, strict=False):
                 atlas.add(case, trace, origin)
 
-    def coverage(self) -> Coverage:
-        """A side of which nothing was seen to run is unknown. Notes say what was not measured."""
+    def notes(self) -> list[str]:
+        """Returns a sentence on each part of the code that could not be measured."""
+        parts = [f"the {side}: it answers otherwise when traced" for side in self._unfaithful]
         for channel in self._channels:
             for files, why in ((channel.unread, _UNREAD), (channel.compiled, _COMPILED)):
                 if unread := list(dict.fromkeys(Path(file).name for file in files)):
                     names = ", ".join(unread[:3]) + ", ..." * (len(unread) > 3)
-                    note = f"Branches were not measured in {names}: {why}."
-                    self.notes += [note] * (note not in self.notes)
+                    parts.append(f"{names}: {why}")
+        return [f"Branches were not measured in {part}." for part in dict.fromkeys(parts)]
+
+    def coverage(self) -> Coverage:
+        """Returns what was reached. A side of which nothing was seen to run is unknown."""
         seen = (atlas for atlas in self.atlases if atlas.reached or not atlas.is_port)
         reaches = {atlas.is_port: atlas.reach() for atlas in seen}
         return Coverage(reaches.get(False), reaches.get(True))

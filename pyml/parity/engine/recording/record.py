@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyml.parity.compare.judge import Ruling
 from pyml.parity.core import steps
-from pyml.parity.core.errors import ParityError, reason_of
+from pyml.parity.core.errors import ParityError, Undecided, reason_of
 from pyml.parity.core.model import DEFAULT_CASES, Outcome, Pair, Progress, Result, Settings, Trial
 from pyml.parity.core.target import Target, resolve
 from pyml.parity.core.values import fields_of, fingerprint
@@ -74,12 +74,17 @@ def _recorded(
     collector.collect(is_limited=settings.cases is None and not only_examples)
     survey = Survey(ready.judge.observe, bench.outputs)
     judge = prepare.judge_for(pair, bench, ready.inferred, settings.timeout, survey)
-    # A port that hangs, or returns the wrong outputs, is for the replay to report.
-    with steps.attempt("watching a live check"):
-        watched = replace(ready, judge=judge, feed=collector)
-        settings = replace(settings, recall=False, explain=False)
-        report = progress or (lambda phase: None)
-        _watch(recording, Check(pair, target, settings, watched, report, lambda *_: False), survey)
+    watched = replace(ready, judge=judge, feed=collector)
+    settings = replace(settings, recall=False, explain=False)
+    check = Check(pair, target, settings, watched, progress or (lambda _: None), lambda *_: False)
+    with steps.recorded() as skipped:
+        try:
+            # A port that hangs, or returns the wrong outputs, is for the replay to report.
+            with steps.attempt("watching a live check"):
+                _watch(recording, check, survey)
+        except Undecided as problem:
+            recording.omissions.append(str(problem))
+    recording.omissions += [f"its recording did not finish {s}" for s in skipped if s.is_needed]
     survey.look(list(recording.entries()), collector.seconds_per_case)
 
     trials = [Trial(entry.case, entry.outcome, Outcome()) for entry in recording.entries()]

@@ -1,13 +1,13 @@
 """Rewriting the port's functions so that they hand each value that they compute to a tracer."""
 
 import ast
-import inspect
 from dataclasses import dataclass, field
 from typing import Any
 
 from pyml.parity.core.location import Place
 from pyml.parity.explain.locate.trace import Kind, Path, Site, Statement
 from pyml.parity.sides.port.instrument import Definition, Function, probe_call
+from pyml.parity.sides.port.signatures import signature_of
 
 RESULT = "<result>"  # the variable that a return statement sets
 _PARTS = (ast.BinOp, ast.Call, ast.Compare, ast.Subscript, ast.ListComp)
@@ -41,9 +41,7 @@ class Probes:
         name = getattr(node, "name", "lambda")
         head = self._statement(node, ends[0] if ends else None, outer, (), name)
         head.is_function = True
-        known = (
-            None if outer else inspect.signature(self._definition.function, follow_wrapped=False)
-        )
+        known = None if outer else signature_of(self._definition.function, follow_wrapped=False)
         probes: list[ast.expr] = [probe_call("saw", self._site(Kind.ENTRY, head))]
         for name in (argument.arg for argument in given):
             number = self._site(Kind.PARAMETER, head, name, writes=(name,))

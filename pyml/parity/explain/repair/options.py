@@ -11,6 +11,7 @@ import numpy as np
 
 from pyml.parity.explain.locate.trace import plain
 from pyml.parity.explain.repair.sites import Call, Edit, Site, Tier, editor
+from pyml.parity.sides.port.signatures import signature_of
 
 _VALUES: dict[str, tuple[Any, ...]] = {
     "axis": (0, 1, None),
@@ -148,7 +149,7 @@ def _parameters(function: Any) -> list[tuple[str, Any]]:
     if isinstance(function, np.ufunc):
         return []
     try:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = signature_of(function).parameters.values()
     except (TypeError, ValueError):
         return []
     return [(parameter.name, parameter.default) for parameter in parameters]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyml.parity.core.errors import ParityError, Stalled
+from pyml.parity.core.errors import ParityError, Stalled, log_tolerated
 from pyml.parity.core.model import Case, Form, Outcome
 from pyml.parity.core.spec import Derivation, parse_inputs
 from pyml.parity.core.spec.syntax import SpecError
@@ -182,6 +182,7 @@ class Prober:
         try:
             counted = original.derive([step], names, rows, [0] * len(rows), [step.name])
         except ParityError:
+            log_tolerated()
             return [0] * len(answers)
         return [int(row[0].item()) if row else 0 for row in counted]
 
@@ -193,6 +194,7 @@ def sample(spec: str, count: int, original: Original, hints: Hints | None = None
         samples = Sampler(inputs, hints).block(feeds.generator(0), count)
         return Assembler(inputs, original.derive).cases(samples, range(len(samples)))
     except ParityError:
+        log_tolerated()
         return []
 
 

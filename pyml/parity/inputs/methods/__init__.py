@@ -1,10 +1,9 @@
 """The inputs of a class's constructor and methods, inferred together."""
 
-import contextlib
 import re
 from collections.abc import Sequence
 
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.core.matlab.classes import Method
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.spec import Inputs, parse_inputs
@@ -69,7 +68,7 @@ def _specs(
     found: dict[str, str] = {}
 
     def attempt(group: Sequence[Callee]) -> bool:
-        with contextlib.suppress(ParityError):
+        with tolerated(ParityError):
             spec = joint_spec(constructor, group, callees, original, loaded)
             found.update({callee.method.name: spec for callee in (constructor, *group)})
             return True

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pyml.parity.core.matlab.classes import Classdef, Method
 from pyml.parity.inputs.infer.header import header_of
 from pyml.parity.sides.port import Loaded, objects
+from pyml.parity.sides.port.signatures import signature_of
 
 # MATLAB calls these itself, to show, index, save or destroy an object.
 _IMPLICIT = {
@@ -94,7 +95,7 @@ def callee_of(method: Method, loaded: Loaded, taken: set[str]) -> Callee:
 
 def _positional(function: Any) -> list[inspect.Parameter] | None:
     try:
-        listed = list(inspect.signature(function).parameters.values())
+        listed = list(signature_of(function).parameters.values())
     except (TypeError, ValueError):
         return None
     kinds = inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Form, Pair
 from pyml.parity.core.spec import Inputs
@@ -21,6 +21,7 @@ from pyml.parity.inputs.methods.joint import HEADER, PROBE, probing
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.playing import Player
+from pyml.parity.sides.port.signatures import signature_of
 
 
 def options_of(
@@ -50,6 +51,7 @@ def options_of(
         with probing(read, run, original) as probed:
             inferred = infer_pair(Pair("", "", ""), probed, stand_in)
     except (ParityError, IndexError):
+        log_tolerated()
         inferred = Inferred("")
     found = [s.text for s in statements(inferred.spec, "inputs") if s.text.startswith("option ")]
     untried = [
@@ -71,7 +73,7 @@ def _bound(callee: Callee, made: Construction, forms: Sequence[Form], loaded: Lo
         return getattr(holder, callee.ported.__name__)(*given, **keywords)
 
     if callee.ported:
-        listed = list(inspect.signature(callee.ported).parameters.values())
+        listed = list(signature_of(callee.ported).parameters.values())
         skipped = inspect.isfunction(
             inspect.getattr_static(loaded.function, callee.ported.__name__)
         )

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pyml.parity.core import budget
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.sides import confinement, landlock
 from pyml.parity.sides.octave.bell import bell
 from pyml.parity.sides.octave.locate import Octave, find_octave
@@ -221,7 +221,7 @@ def shared_folder() -> str:
     folder = os.path.realpath(tempfile.gettempdir())
     # oct2py puts the folder's name in double quotes, and it may go on Octave's path.
     is_unfit = bool(set(folder) & (set(f'"\\\n{os.pathsep}') - {os.sep}))
-    with contextlib.suppress(ParityError):
+    with tolerated(ParityError):
         is_unfit |= find_octave().is_launched
     if not is_unfit:
         return folder
@@ -267,7 +267,7 @@ def close_idle() -> None:
 
 def warm_up() -> None:
     """Start an Octave now, to be ready when a check wants it."""
-    with contextlib.suppress(ParityError):  # the check reports it
+    with tolerated(ParityError):  # the check reports it
         release(acquire())
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyml.parity.core.values import fields_of
 from pyml.parity.sides.port.call import matching_name
+from pyml.parity.sides.port.signatures import annotated_names, signature_of
 
 MISSING: Any = object()
 # The methods that MATLAB calls for an operator or a built-in, and what Python's classes define.
@@ -65,7 +66,7 @@ def attribute(holder: Any, name: str) -> Any:
     own = member_name(name, dir(holder))
     found = getattr(holder, own) if own else MISSING
     if inspect.ismethod(found) and found.__self__ is holder:
-        return MISSING if inspect.signature(found).parameters else found()
+        return MISSING if signature_of(found).parameters else found()
     return found
 
 
@@ -90,7 +91,7 @@ def method_name(name: str, known: Iterable[str]) -> str | None:
 
 def members(owner: Any) -> set[str]:
     """Of a class, and as far as its constructor's code tells, of its objects."""
-    known = {*dir(owner), *getattr(owner, "__annotations__", ())}
+    known = {*dir(owner), *annotated_names(owner)}
     with contextlib.suppress(AttributeError):
         known.update(owner.__init__.__code__.co_names)
     return known

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.core.errors import tolerated
 from pyml.parity.core.matlab.classes import Classdef
 from pyml.parity.core.model import Case, Form
 from pyml.parity.core.spec import repeats
@@ -30,6 +31,7 @@ from pyml.parity.core.values.forms import is_played
 from pyml.parity.sides.port import objects
 from pyml.parity.sides.port.call import Call, matching_name
 from pyml.parity.sides.port.loading import Loaded
+from pyml.parity.sides.port.signatures import signature_of
 from pyml.parity.sides.port.state import State
 from pyml.parity.sides.side import PortChannel
 
@@ -119,7 +121,7 @@ class Player:
                 raised.append(place)
         made, properties = held[repeats.OWN], {}
         for name, declared in described.properties.items():
-            with contextlib.suppress(Exception):  # as a dependent one may in Octave too
+            with tolerated(Exception):  # as a dependent one may in Octave too
                 found = objects.attribute(made, name) if declared.is_public else objects.MISSING
                 if found is not objects.MISSING or declared.is_constant:
                     properties[name] = OMITTED if found is objects.MISSING else found
@@ -276,7 +278,7 @@ def _contents(made: Any) -> Any:
 
 def parameters_of(function: Callable[..., Any]) -> list[str]:
     try:
-        return list(inspect.signature(function).parameters)
+        return list(signature_of(function).parameters)
     except (TypeError, ValueError):
         return []
 

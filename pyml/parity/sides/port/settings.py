@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from pyml.parity.core.errors import tolerated
+
 _ABSENT = object()
 _PLAIN = (str, int, float, tuple)
 
@@ -101,7 +103,7 @@ class OwnSettings:
 
 def _differences(before: dict[str, Any], now: Mapping[str, Any]) -> dict[str, Any]:
     now = dict(now)
-    with contextlib.suppress(Exception):  # an array that has changed does not compare
+    with tolerated(Exception):  # an array that has changed does not compare
         if now == before:
             return {}
     changed = {k: v for k, v in now.items() if v is not before.get(k, _ABSENT)}

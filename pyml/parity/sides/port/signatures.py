@@ -25,6 +25,15 @@ def signature_of(function: Callable[..., Any], follow_wrapped: bool = True) -> i
     return inspect.signature(function, follow_wrapped=follow_wrapped)
 
 
+def annotated_names(owner: object) -> list[str]:
+    """Returns the names that a class annotates, without evaluating what it says of them."""
+    if sys.version_info >= (3, 14) and isinstance(owner, type):
+        from annotationlib import Format, get_annotations
+
+        return list(get_annotations(owner, format=Format.FORWARDREF))
+    return list(getattr(owner, "__annotations__", ()))
+
+
 def tensor_maker(parameter: inspect.Parameter) -> str:
     """Returns the dotted name of what makes this parameter's value from an array, or ""."""
     written = _AROUND_A_NAME.sub("", str(parameter.annotation))
