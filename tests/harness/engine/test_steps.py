@@ -1,0 +1,70 @@
+"""A step that is cut short is named, a witness outlives its run, and the log hides nothing."""
+
+import json
+
+import pytest
+
+from pyml.parity import check
+from pyml.parity.core.budget import OutOfBudget
+from pyml.parity.core.errors import ParityError
+from pyml.parity.engine import differences
+from pyml.parity.engine.coverage.steering import Steering
+
+RARE = "function y = rare(x)\ny = x;\nif x * 3 == 1234.5, y = 0; end\nend\n"
+
+
+def raising(problem):
+    def work(*arguments):
+        raise problem
+
+    return work
+
+
+@pytest.mark.parametrize(
+    ("problem", "said"), [(OutOfBudget(), "Raise --budget"), (ParityError("it broke"), "it broke")]
+)
+def test_no_pass_rests_on_steering_that_was_cut_short(write, monkeypatch, problem, said):
+    monkeypatch.setattr(Steering, "run", raising(problem))
+    result = check(write("rare.m", RARE), lambda x: x, "x in 0..1000", seed=1, cases=30)
+    assert result.verdict == "inconclusive"
+    assert "steering" in result.reason and said in result.reason
+
+
+def test_a_pass_with_every_branch_reached_only_names_the_step(monkeypatch):
+    monkeypatch.setattr(Steering, "run", raising(OutOfBudget()))
+    result = check("@(x) 2 * x", lambda x: 2 * x, "x", seed=1, cases=30)
+    assert result.verdict == "agree"
+    assert [each.step for each in result.skipped] == ["steering into the branches"]
+    assert "Not finished: steering" in str(result)
+
+
+def test_a_difference_outlives_a_step_that_fails(monkeypatch):
+    monkeypatch.setattr(differences, "shrink", raising(ParityError("it broke")))
+    result = check("@(x) 2 * x", lambda x: 3 * x, "x", seed=1, cases=30)
+    assert (result.verdict, [each.reason for each in result.skipped]) == ("differ", ["it broke"])
+
+
+def test_the_rerun_line_fails_for_as_long_as_its_witness_does(pyml, write):
+    """The literal that led the search to the bug is gone from the second port; the bug is not."""
+    command = ("check", "@(x) x", "port.py:f", "--inputs", "x", "--cases", 200, "--seed", 1)
+    for body, status in (
+        ("0.0 if x == 7781.25 else x", 1),
+        ("0.0 if float(x).hex() == '0x1.e654000000000p+12' else x", 1),
+        ("x", 0),
+    ):
+        write("port.py", f"def f(x):\n    return {body}\n")
+        run = pyml(*command)
+        assert run.returncode == status, (body, run.stdout)
+
+
+def test_verbose_logs_the_phases_and_what_was_tolerated(pyml, write, tmp_path):
+    write(
+        "port.py",
+        "class Odd:\n    def __array__(self, *a, **k): raise KeyError('hidden')\n"
+        "def f(x): return Odd()",
+    )
+    command = ("check", "@(x) x", "port.py:f", "--inputs", "x", "--cases", 10, "--json", "out.json")
+    assert pyml(*command).stderr == ""
+    log = pyml(*command, "--verbose").stderr
+    assert "Phase: weighing the evidence" in log and "KeyError: 'hidden'" in log
+    assert json.loads((tmp_path / "out.json").read_text())["pairs"][0]["skipped"] == []
