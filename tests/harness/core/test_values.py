@@ -167,8 +167,8 @@ def test_what_octave_receives(octave, argument, code, expected):
         ("[1 NaN Inf]", [1, np.nan, np.inf], [1, np.nan, -np.inf]),
         (
             "speye(2000)",
-            sparse.eye_array(2000),
-            sparse.eye_array(2000) + sparse.eye_array(2000, k=1),
+            sparse.csc_array(sparse.eye(2000)),
+            sparse.csc_array(sparse.eye(2000)) + sparse.csc_array(sparse.eye(2000, k=1)),
         ),
     ],
 )
