@@ -22,7 +22,6 @@ from pyml.parity.core.target import resolve
 from pyml.parity.core.values import fingerprint
 from pyml.parity.engine import prepare
 from pyml.parity.sides import octave
-from pyml.parity.sides.octave.branches import OctaveBranches
 from pyml.parity.sides.octave.locate import find_octave
 from pyml.parity.sides.port import load
 
@@ -75,10 +74,10 @@ def compare_answers(config: Path) -> None:
     for pair in pairs.values():
         loaded = load(pair.port, pair.folder, 30)
         with prepare.live(pair, resolve(pair), loaded, Settings(seed=1)) as ready:
-            cases, request = ready.feed.first[:50], ready.bench.request
-            channel = OctaveBranches(ready.original)
+            cases, request = ready.supply.feed.first[:50], ready.bench.request
+            channel = ready.reference.instruments.branches()
             plain, traced = (
-                [fingerprint((o.values, o.error)) for o in ready.original.run(cases, asked)]
+                [fingerprint((o.values, o.error)) for o in ready.reference.run(cases, asked)]
                 for asked in (request, request.watching(channel))
             )
         if plain != traced or channel.unread:

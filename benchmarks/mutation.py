@@ -57,7 +57,7 @@ class Subject:
             loaded = self._load(None)
             other = replace(SETTINGS, seed=2, cases=MORE)
             with prepare.live(self.pair, resolve(self.pair), loaded, other) as ready:
-                cases = itertools.chain.from_iterable(ready.feed.blocks([]))
+                cases = itertools.chain.from_iterable(ready.supply.feed.blocks([]))
                 self._more, self._request = [*itertools.islice(cases, MORE)], ready.bench.request
             self._answers = self._run(None)
         try:

@@ -18,15 +18,15 @@ from pyml.parity.core.spec import Output
 from pyml.parity.core.target import resolve
 from pyml.parity.core.values import flatten
 from pyml.parity.core.values.forms import to_python
-from pyml.parity.engine import outputs
-from pyml.parity.engine.prepare import argument_names, judge_for
+from pyml.parity.engine.prepared import judge_for
 from pyml.parity.engine.report.text import render
+from pyml.parity.engine.subjects import subject_of
 from pyml.parity.engine.verify import verify
 from pyml.parity.inputs import feeds
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Port, load
-from pyml.parity.sides.port.call import Call
+from pyml.parity.sides.port.call import Binding
 from pyml.parity.sides.side import Request
 
 
@@ -130,11 +130,12 @@ class Octave:
         if self._judge is None or not self._is_settled:
             loaded = load(port, self._shared.folder, self._timeout, octave.target.folders)
             runner = Port(loaded, self._timeout)
-            names = argument_names(None, octave, loaded, [case])
-            Call(loaded, names).check()
-            chosen = outputs.choose(declared, names, octave, runner, [case])
+            subject = subject_of(octave.target)
+            names = subject.argument_names(None, octave, loaded, [case])
+            Binding(loaded, names).check()
+            chosen = subject.choose_outputs(declared, names, octave, runner, [case])
             self._omits = bool(chosen.omissions)
-            bench = Bench(octave, runner, chosen.request, octave.target.is_script)
+            bench = Bench(octave, runner, chosen.request)
             # A port that raised has not shown how many outputs it has.
             self._is_settled = (
                 declared is not None or not bench.run_port([case])[0].error or octave.draws

@@ -52,7 +52,7 @@ def ask_octave() -> Installed:
     return Installed(frozenset(names.split()), packages)
 
 
-class Finder:
+class NeedsFinder:
     def __init__(self, own: Mapping[Path, Source], folder: Path, installed: Installed) -> None:
         """`own` are the files in `folder`. Others are looked for around it."""
         self._sources = {file.resolve(): source for file, source in own.items()}

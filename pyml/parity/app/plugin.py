@@ -8,10 +8,10 @@ import pytest
 
 if TYPE_CHECKING:
     from pyml.parity.core.model import Pair
-    from pyml.parity.engine.workers import Pool
+    from pyml.parity.engine.workers import WorkerPool
     from pyml.parity.fixture import Octave
 
-_POOL = pytest.StashKey["Pool"]()
+_POOL = pytest.StashKey["WorkerPool"]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -108,12 +108,12 @@ def octave(pytestconfig: pytest.Config) -> Iterator["Octave"]:
     session.close()
 
 
-def _pool(config: pytest.Config) -> "Pool":
+def _pool(config: pytest.Config) -> "WorkerPool":
     """Pairs run in a process of their own, where no setting that a test has changed reaches."""
-    from pyml.parity.engine.workers import Pool
+    from pyml.parity.engine.workers import WorkerPool
 
     if _POOL not in config.stash:
-        config.stash[_POOL] = Pool(jobs=1, apart=True)
+        config.stash[_POOL] = WorkerPool(jobs=1, apart=True)
         config.add_cleanup(config.stash[_POOL].close)
     return config.stash[_POOL]
 

@@ -21,7 +21,7 @@ _LONGEST_PREFIX = 12
 
 
 @dataclass(frozen=True)
-class Function:
+class Candidate:
     """Or a class."""
 
     file: Path
@@ -31,20 +31,20 @@ class Function:
 
 
 @dataclass
-class Survey:
+class Pairing:
     sources: dict[Path, Source] = field(default_factory=dict)  # every .m file, tests included
     path: list[Path] = field(default_factory=list)
     prefix: str = ""  # that the originals' names have and the ports' lack
-    pairs: dict[Path, Function] = field(default_factory=dict)
-    ambiguous: dict[Path, list[Function]] = field(default_factory=dict)
+    pairs: dict[Path, Candidate] = field(default_factory=dict)
+    ambiguous: dict[Path, list[Candidate]] = field(default_factory=dict)
     unported: list[Path] = field(default_factory=list)
     skipped: dict[Path, str] = field(default_factory=dict)  # with the reason
     tests: list[Path] = field(default_factory=list)
 
 
-def survey(octave_folder: Path, python: Path) -> Survey:
+def survey(octave_folder: Path, python: Path) -> Pairing:
     """`python` is a folder, or the name of a package that can be imported."""
-    found = Survey()
+    found = Pairing()
     files = list(_files(octave_folder, ".m"))
     if not files:
         raise ParityError(f"there is no .m file in {octave_folder}")
@@ -68,7 +68,7 @@ def survey(octave_folder: Path, python: Path) -> Survey:
     return found
 
 
-def _pair(file: Path, rivals: Sequence[Path], named: Sequence[Function], found: Survey) -> None:
+def _pair(file: Path, rivals: Sequence[Path], named: Sequence[Candidate], found: Pairing) -> None:
     # A function belongs to the original that it fits best.
     offered = [
         function
@@ -112,7 +112,7 @@ def _files(folder: Path, suffix: str) -> Iterator[Path]:
     return (file for file in project.files_in(folder) if file.suffix == suffix and file.is_file())
 
 
-def _functions(python: Path, skipped: dict[Path, str]) -> Iterator[Function]:
+def _functions(python: Path, skipped: dict[Path, str]) -> Iterator[Candidate]:
     package = "" if python.exists() else str(python)
     top = _installed(package) if package else python
     for file in [top] if top.is_file() else _files(top, ".py"):
@@ -121,7 +121,7 @@ def _functions(python: Path, skipped: dict[Path, str]) -> Iterator[Function]:
         is_test = re.fullmatch(r"test_.*|conftest", file.stem)
         if not (is_test or any(map(_TEST_FOLDER.fullmatch, parts[:-1]))):
             kinds = {n.name: isinstance(n, ast.ClassDef) for n in _definitions(file, skipped)}
-            yield from (Function(file, name, module, kind) for name, kind in kinds.items())
+            yield from (Candidate(file, name, module, kind) for name, kind in kinds.items())
 
 
 def _installed(package: str) -> Path:
@@ -140,7 +140,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def _fit(original: Path, function: Function) -> tuple[bool, bool, int, bool, bool]:
+def _fit(original: Path, function: Candidate) -> tuple[bool, bool, int, bool, bool]:
     """Larger is better: public names, like folders, a module named alike, the very name."""
     around = {_plain(part) for part in (*function.file.parent.parts, function.file.stem)}
     return (

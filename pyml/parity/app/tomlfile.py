@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from pyml.parity.app.needs import Needs
-from pyml.parity.app.scaffold import Function, Survey, is_writable
+from pyml.parity.app.scaffold import Candidate, Pairing, is_writable
 from pyml.parity.core.matlab.lexer import Source
 
 _PLOTTING = frozenset(
@@ -26,7 +26,7 @@ _HEADER = """\
 """
 
 
-def whole(found: Survey, needs: Needs) -> str:
+def whole(found: Pairing, needs: Needs) -> str:
     folders = "".join(f"    {quoted(shown(f))},\n" for f in needs.folders if is_writable(f))
     sections = [_HEADER, f"# Octave's path\npath = [\n{folders}]\n"]
     sections += [f"packages = {quoted(needs.packages)}\n"] * bool(needs.packages)
@@ -37,11 +37,11 @@ def whole(found: Survey, needs: Needs) -> str:
     return "\n".join(sections)
 
 
-def tables(found: Survey, taken: Collection[str], needs_of: Callable[[Path], Needs]) -> list[str]:
+def tables(found: Pairing, taken: Collection[str], needs_of: Callable[[Path], Needs]) -> list[str]:
     """`taken` are the names of pairs that the file has already."""
     stems = collections.Counter([*taken, *(file.stem for file in [*found.pairs, *found.ambiguous])])
 
-    def table(file: Path, ports: Sequence[Function]) -> list[str]:
+    def table(file: Path, ports: Sequence[Candidate]) -> list[str]:
         name = file.stem if stems[file.stem] == 1 else shown(file).removesuffix(".m")
         name += ".m" * (name in taken)
         lines = ["[[pair]]", f"name = {quoted(name)}", f"original = {quoted(shown(file))}"]
@@ -72,7 +72,7 @@ def shown(file: Path) -> str:
     return file.absolute().as_posix() if name.startswith(("~", "@", "lambda ", " ")) else name
 
 
-def port_of(function: Function) -> str:
+def port_of(function: Candidate) -> str:
     return f"{function.module or shown(function.file)}:{function.name}"
 
 

@@ -81,7 +81,7 @@ def check(
         return [Pair(label, original, port, inputs, outputs, path=path, packages=package)]
 
     from pyml.parity.cli.suite import Suite
-    from pyml.parity.engine.workers import Pool
+    from pyml.parity.engine.workers import WorkerPool
 
     report_files.check_writable(json_file, html_file)
     settings = replace(
@@ -92,7 +92,7 @@ def check(
         cover=cover,
         tracks=bool(file) or changed or watch,
     )
-    with Pool(jobs) as pool:
+    with WorkerPool(jobs) as pool:
         suite = Suite(settings, pool, json_file, html_file)
         status = suite.watch(read_pairs, file) if watch else suite.run(read_pairs(), changed)
     raise click.exceptions.Exit(status)

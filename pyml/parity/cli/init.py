@@ -15,8 +15,8 @@ from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.target import home_of
 
 if TYPE_CHECKING:
-    from pyml.parity.app.needs import Finder, Needs
-    from pyml.parity.app.scaffold import Survey
+    from pyml.parity.app.needs import Needs, NeedsFinder
+    from pyml.parity.app.scaffold import Pairing
 
 _FOLDER = click.Path(path_type=Path)
 _CONFIG = Path("parity.toml")
@@ -78,7 +78,7 @@ def init(octave_dir: Path, python_dir: Path, drivers: Sequence[str]) -> None:
     click.echo(f"{done} {'Choose its pairs, then run' if is_open else 'Next'}: pyml check")
 
 
-def _finder(found: Survey, folder: Path) -> Finder:
+def _finder(found: Pairing, folder: Path) -> NeedsFinder:
     from pyml.parity.app import needs
 
     try:
@@ -87,10 +87,10 @@ def _finder(found: Survey, folder: Path) -> Finder:
         log_tolerated()
         click.echo("Octave did not start, so packages and outside folders were not looked for.")
         installed = needs.Installed()
-    return needs.Finder(found.sources, folder, installed)
+    return needs.NeedsFinder(found.sources, folder, installed)
 
 
-def _all_needs(found: Survey, finder: Finder, drivers: Sequence[str]) -> Needs:
+def _all_needs(found: Pairing, finder: NeedsFinder, drivers: Sequence[str]) -> Needs:
     """Every folder of the project, as names may be computed, and whatever else is called."""
     from pyml.parity.app.tomlfile import shown
 
@@ -107,7 +107,7 @@ def _driver(text: str) -> Source:
     return Source.read(Path(text)) if text.endswith(".m") and Path(text).is_file() else Source(text)
 
 
-def _add(found: Survey, finder: Finder, drivers: Sequence[str]) -> Survey:
+def _add(found: Pairing, finder: NeedsFinder, drivers: Sequence[str]) -> Pairing:
     """Append the pairs that the file does not mention, even in a comment, and give those."""
     from pyml.parity.app import tomlfile
     from pyml.parity.core import config

@@ -14,7 +14,7 @@ from pyml.parity.cli.terminal import Terminal
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Pair, Result, Settings, exit_status
 from pyml.parity.engine.history import History
-from pyml.parity.engine.workers import Pool
+from pyml.parity.engine.workers import WorkerPool
 from pyml.parity.sides.octave.locate import find_octave
 
 _MOST_IN_FULL = 8  # pairs; in a larger run, each gets only the lines that say what to do
@@ -25,7 +25,7 @@ _CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 @dataclass
 class Suite:
     settings: Settings
-    pool: Pool
+    pool: WorkerPool
     json_file: Path | None
     html_file: Path | None
 

@@ -28,9 +28,8 @@ from pyml.parity.core.values import Array, count_elements
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.side import Channel
 
-__all__ = ["SLOW", "Judge", "Observer", "Ruling", "Status"]
+__all__ = ["Judge", "Observer", "Ruling", "Status"]
 
-SLOW = 0.05  # seconds for each case, past which optional runs are left out; no ruling reads it
 _EPS = {dtype: float(np.finfo(dtype).eps) for dtype in map(np.dtype, "fdFD")}
 _FIRST_CHUNK, _LARGEST_CHUNK = 2, 512  # suspects probed together
 _CHUNK_ELEMENTS = 200_000

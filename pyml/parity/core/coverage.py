@@ -24,7 +24,7 @@ class Visit(NamedTuple):
     total: float = 0  # of the sizes of all its residuals
 
 
-class Trace(NamedTuple):
+class BranchTrace(NamedTuple):
     visits: Mapping[int, Visit]  # by slot, in the order of their first visits
     work: float = 0  # how many tests and blocks ran: a cost that no clock decides
 
@@ -43,7 +43,7 @@ class Need(NamedTuple):
     how: Literal["some", "every", "total", "boundary"] = "some"
 
 
-class Site(NamedTuple):
+class BranchSite(NamedTuple):
     file: str
     function: int  # the first line of the function that it is in
     line: int
@@ -106,9 +106,11 @@ class Coverage:
         return {"original": self.original, "port": self.port}
 
 
-def entry(file: str, name: str, first: int, last: int) -> Site:
+def entry(file: str, name: str, first: int, last: int) -> BranchSite:
     """The site that tells whether the function on these lines ran."""
-    return Site(file, first, first, ENTERED + name, "block", True, (first, last), is_entry=True)
+    return BranchSite(
+        file, first, first, ENTERED + name, "block", True, (first, last), is_entry=True
+    )
 
 
 def brief(code: str) -> str:
@@ -116,12 +118,12 @@ def brief(code: str) -> str:
     return code if len(code) <= _LONGEST_CONDITION else f"{code[: _LONGEST_CONDITION - 3]}..."
 
 
-def slots(number: int, site: Site) -> range:
+def slots(number: int, site: BranchSite) -> range:
     return range(2 * number, 2 * number + (1 if site.kind == "block" else 2))
 
 
 def reach(
-    sites: Sequence[Site],
+    sites: Sequence[BranchSite],
     reached: Collection[int],
     sources: Mapping[str, str],
     unread: Iterable[str],
@@ -131,7 +133,7 @@ def reach(
     main = next(iter(sources), "")
     called = {sites[slot // 2][:2] for slot in reached}
 
-    def counts(slot: int, site: Site) -> bool:
+    def counts(slot: int, site: BranchSite) -> bool:
         if not site.counted or (site.is_entry and slot in reached):
             return False
         is_held = not called.isdisjoint(site.holders)
@@ -156,8 +158,8 @@ def reach(
     )
 
 
-def _missed(slot: int, site: Site, name: str, blocks: Sequence[Site]) -> Missed:
-    def holds(block: Site) -> bool:
+def _missed(slot: int, site: BranchSite, name: str, blocks: Sequence[BranchSite]) -> Missed:
+    def holds(block: BranchSite) -> bool:
         first, last = block.body or (0, 0)
         if site.kind != "block":  # it may be part of the block's own condition
             return block.line == site.line or block.line <= site.line <= last

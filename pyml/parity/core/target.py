@@ -13,6 +13,9 @@ from pyml.parity.core.model import Pair
 
 _NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 _SUBFUNCTION = re.compile(r"(.*\.m)\s*>\s*(\w+)", re.DOTALL)
+_STATE = frozenset({"global", "persistent"})
+_CHANGING = frozenset({"clock", "cputime", "date", "fopen", "now", "system", "time", "toc"})
+_FEW_FILES = 10
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,24 @@ class Target:
     @functools.cached_property
     def words(self) -> frozenset[str]:
         return self.source.words.union(*(source.words for source in self.files.values()))
+
+    @property
+    def keeps_state(self) -> bool:
+        return not _STATE.isdisjoint(self.words)
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether its state is to be cleared before each case.
+
+        That of a large library's helpers is not, as they keep caches that take long to fill again.
+        """
+        is_small = len(self.files) <= _FEW_FILES
+        return not _STATE.isdisjoint(self.words if is_small else self.source.words)
+
+    @property
+    def may_be_unsteady(self) -> bool:
+        """Whether its code names something that could change its answer from call to call."""
+        return self.keeps_state or not _CHANGING.isdisjoint(self.words)
 
     @functools.cached_property
     def modern(self) -> dict[str, list[Path | None]]:

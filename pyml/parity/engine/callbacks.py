@@ -8,7 +8,7 @@ from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import DEFAULT_CASES, Case
 from pyml.parity.core.values import Handle, Value, parts_of, within
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.octave.original import Original
+from pyml.parity.sides.reference import LiveReference
 
 _TRIED = 8
 _MOST_CALLS = 5000  # at a few milliseconds each
@@ -16,14 +16,14 @@ _FEWEST = 50
 _DEFINED = re.compile(r"(?m)^[ \t]*function\b(?:[^=(\n]*=)?\s*(\w+)")
 
 
-def affordable_cases(original: Original, bench: Bench, cases: Sequence[Case]) -> int | None:
+def affordable_cases(original: LiveReference, bench: Bench, cases: Sequence[Case]) -> int | None:
     """None if the usual number will do. It goes by a count, so that a seed gives one result."""
     tried = cases[:_TRIED]
     if not any(isinstance(value, Handle) for case in tried for value in within(case.values)):
         return None
-    before = original.callbacks.count
+    before = original.handle_calls.count
     bench.port.run(tried, bench.request)
-    count = _MOST_CALLS * len(tried) // max(original.callbacks.count - before, 1)
+    count = _MOST_CALLS * len(tried) // max(original.handle_calls.count - before, 1)
     return max(count, _FEWEST) if count < DEFAULT_CASES else None
 
 

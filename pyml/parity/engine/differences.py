@@ -1,15 +1,14 @@
 """What follows a difference: see where else it shows, shrink it, explain it, write it out."""
 
 import collections
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pyml.parity.compare.judge import SLOW, Judge, Ruling, Status
-from pyml.parity.core import budget, steps
+from pyml.parity.compare.judge import Judge, Ruling, Status
+from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.parser import Parsed
@@ -22,10 +21,10 @@ from pyml.parity.core.target import Target
 from pyml.parity.core.values import count_elements, fingerprint
 from pyml.parity.engine.findings import Findings, Found
 from pyml.parity.engine.phase import Check, Phase, Skip
-from pyml.parity.engine.prepare import Prepared
+from pyml.parity.engine.prepared import Prepared
 from pyml.parity.engine.reproduce import counterexample
-from pyml.parity.engine.sequences import shortest
-from pyml.parity.engine.shrink import SECONDS, Symptom, shrink
+from pyml.parity.engine.shorten import shortest
+from pyml.parity.engine.shrink import STEP, Symptom, shrink
 from pyml.parity.explain import diagnose
 from pyml.parity.explain.answers import is_whole
 from pyml.parity.explain.diagnose import Diagnosis
@@ -33,18 +32,18 @@ from pyml.parity.explain.study import Study
 from pyml.parity.inputs import feeds
 from pyml.parity.sides.bench import wrong_count
 
-_SURVEY_CASES = 120
-_SURVEY_STREAMS = 7
-_SURVEY_SECONDS = 1.0
-_SURVEY_BYTES = 8e6
-_STRATEGY_SECONDS = 20
+_MORE_CASES = 120
+_MORE_STREAMS = 7
+_MORE_WORK = 400_000  # operations
+_MORE_BYTES = 8e6
+_STRATEGY_TRIES, _STRATEGY_WORK = 4000, 8_000_000  # of Hypothesis's shrinking: cases, operations
 _MOST_FAILURES = 3
 _MOST_EXAMINED = 4
 
 
 def _shorten(check: Check, findings: Findings) -> Findings:
     first = findings.differences[0]
-    domain = check.ready.domain(first.ruling.trial.case)
+    domain = check.ready.supply.domain(first.ruling.trial.case)
     return findings.with_first(
         replace(first, ruling=shortest(first.ruling, _judge(check, findings), domain))
     )
@@ -58,7 +57,7 @@ def _find_alike(check: Check, findings: Findings) -> Findings:
     with steps.attempt(FIND_ALIKE.name, share=0.25):
         seen = _more_cases(ready, judge)
     _check_output_count(judge, [ruling, *seen])
-    if ready.sampler and first.source != "real":
+    if ready.supply.spec and first.source != "real":
         with steps.attempt(FIND_ALIKE.name, share=0.25):
             ruling = _commonest(judge, ruling, seen)
     return replace(findings, seen=[ruling, *seen]).with_first(replace(first, ruling=ruling))
@@ -103,7 +102,7 @@ def _find_others(check: Check, findings: Findings) -> Findings | Skip:
 
 SHORTEN = Phase("shortening the sequence of calls", _shorten, share=0.3)
 FIND_ALIKE = Phase("finding where else the difference shows", _find_alike)
-SHRINK = Phase("shrinking the witness", _shrink, share=0.5)
+SHRINK = Phase(STEP, _shrink, share=0.6)
 EXPLAIN = Phase("explaining the difference", _explain)
 FIND_OTHERS = Phase("looking for other differences", _find_others)
 
@@ -115,9 +114,10 @@ def _judge(check: Check, findings: Findings) -> Judge:
 
 def _shrunk(check: Check, findings: Findings, found: Ruling) -> Ruling:
     pair, ready, judge = check.pair, check.ready, _judge(check, findings)
-    if domain := ready.domain(found.trial.case):
-        return shrink(judge, domain, found, findings.seen[1:], min(SECONDS, budget.left() / 2))
-    if ready.original and not isinstance(pair.inputs, str | None) and not ready.original.draws:
+    if domain := ready.supply.domain(found.trial.case):
+        return shrink(judge, domain, found, findings.seen[1:], ready.effort)
+    is_strategy = not isinstance(pair.inputs, str | None)
+    if is_strategy and ready.reference.live and not ready.reference.draws:
         count = check.settings.cases or DEFAULT_CASES
         return _shrunk_by_hypothesis(pair.inputs, count, ready.seed, ready, judge, found)
     return _smallest_seen(judge, found, findings.seen[1:])
@@ -133,18 +133,20 @@ def _study(check: Check, findings: Findings, found: Ruling, like: Symptom) -> St
         return [r.trial._replace(difference=like.shown_in(judge.apparent(r))) for r in rulings]
 
     earlier = findings.differences[0].study
-    files = earlier.files if earlier else ready.original.files_in_use() if ready.original else []
-    is_quick = ready.original and ready.bench.reference.seconds_per_case <= SLOW
+    instruments = ready.reference.instruments
+    files = earlier.files if earlier else instruments.files_in_use() if instruments else []
+    is_quick = ready.reference.live and not ready.effort.is_slow
     return Study(
         witness=witness,
         failing=[witness, *(trial for trial in labelled(findings.seen) if trial.difference)],
         passing=[ruling.trial for ruling in findings.seen if ruling.status is Status.AGREES],
-        inputs=ready.sampler.inputs if ready.sampler else None,
+        inputs=ready.supply.spec.inputs if ready.supply.spec else None,
         original=earlier.original if earlier else _source_of(files, check.target),
         try_cases=lambda cases: labelled(judge.screen(cases)) if cases and is_quick else [],
         passes=lambda **declared: check.agrees(replace(check.pair, **declared), findings.seed),
         bench=ready.bench,
         files=files,
+        effort=ready.effort,
     )
 
 
@@ -155,7 +157,7 @@ def _source_of(files: Sequence[Parsed], target: Target) -> Source:
 
 
 def _written(check: Check, found: Found, study: Study) -> Found:
-    written = counterexample(check.pair, check.target, check.ready.bench, study.witness)
+    written = counterexample(check.pair, check.ready.subject, check.ready.bench, study.witness)
     return replace(
         found,
         ruling=replace(found.ruling, trial=study.witness),
@@ -234,24 +236,21 @@ def _are_distinct(*failures: tuple[Study, Diagnosis]) -> bool:
 
 
 def _more_cases(ready: Prepared, judge: Judge) -> list[Ruling]:
-    reference = ready.bench.reference
+    """Returns the rulings on as many of the check's first cases as are cheap to run."""
+    reference, supply = ready.reference, ready.supply
+    cases = supply.first if ready.scope.real_calls else supply.feed.first
+    if reference.live and reference.draws and len(cases) == 1:  # other streams are other cases
+        cases = [*cases, *(cases[0]._replace(stream=n + 1) for n in range(_MORE_STREAMS))]
     room = min(
-        _SURVEY_CASES,
-        _SURVEY_SECONDS / max(reference.seconds_per_case, 1e-6),
-        _SURVEY_BYTES / reference.bytes_per_case,
+        _MORE_CASES, ready.effort.affordable(_MORE_WORK), _MORE_BYTES // reference.bytes_per_case
     )
-    cases = ready.feed.first
-    if ready.real_calls:
-        cases = [*ready.examples, *cases]
-    if ready.original and reference.draws and len(cases) == 1:  # other streams are other cases
-        cases = [*cases, *(cases[0]._replace(stream=n + 1) for n in range(_SURVEY_STREAMS))]
     return judge.screen(cases[: int(room)])
 
 
-def _commonest(judge: Judge, found: Ruling, survey: Sequence[Ruling]) -> Ruling:
+def _commonest(judge: Judge, found: Ruling, seen: Sequence[Ruling]) -> Ruling:
     """The first difference met may be an edge case, such as one row, of a port wrong all over."""
     groups = collections.defaultdict(list)
-    for ruling in survey:
+    for ruling in seen:
         if shown := judge.apparent(ruling):
             groups[Symptom(shown[0]).traits, _has_empty(ruling)].append(ruling)
     own = len(groups[Symptom(found.differences[0]).traits, _has_empty(found)])
@@ -286,14 +285,14 @@ def _is_misfit_tuple(ruling: Ruling) -> bool:
     return type(returned) is tuple and misfit and not is_cell
 
 
-def _smallest_seen(judge: Judge, found: Ruling, survey: Sequence[Ruling]) -> Ruling:
+def _smallest_seen(judge: Judge, found: Ruling, seen: Sequence[Ruling]) -> Ruling:
     """For cases that cannot be edited: examples, or those of a recording."""
 
     def size(ruling: Ruling) -> int:
         return count_elements(ruling.trial.case.values)
 
     symptom = Symptom(found.differences[0])
-    alike = (r for r in survey if size(r) < size(found) and symptom.shown_in(judge.apparent(r)))
+    alike = (r for r in seen if size(r) < size(found) and symptom.shown_in(judge.apparent(r)))
     return judge.settle(sorted(alike, key=size)[:8]) or found
 
 
@@ -303,20 +302,20 @@ def _shrunk_by_hypothesis(
     """Only Hypothesis knows how to stay inside a user's strategy."""
     from pyml.parity.inputs.generate.strategies import smallest_example
 
-    keys = [fingerprint(case.values) for case in ready.feed.first]
+    keys = [fingerprint(case.values) for case in ready.supply.feed.first]
     failing = fingerprint(found.trial.case.values)
     if failing not in keys:
         return found
     known: dict[Any, Ruling | None] = dict.fromkeys(keys[: keys.index(failing)])
     known[failing] = found
     symptom = Symptom(found.differences[0])
-    deadline = time.monotonic() + _STRATEGY_SECONDS
+    most = len(known) + min(_STRATEGY_TRIES, ready.effort.affordable(_STRATEGY_WORK))
 
     def differs(arguments: tuple[Any, ...]) -> bool:
         case = feeds.case_of(arguments)
         key = fingerprint(case.values)
         if key not in known:
-            ruling = judge.settle(judge.screen([case])) if time.monotonic() < deadline else None
+            ruling = judge.settle(judge.screen([case])) if len(known) < most else None
             known[key] = ruling if ruling and symptom.shown_in(ruling.differences) else None
         return known[key] is not None
 

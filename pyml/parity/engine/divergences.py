@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,16 +21,15 @@ from pyml.parity.core.target import Target
 from pyml.parity.core.values import fingerprint, leaves_of
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check
-from pyml.parity.engine.prepare import Prepared, judge_for
-
-if TYPE_CHECKING:
-    from pyml.parity.sides.octave.divergences import AsMatlab
+from pyml.parity.engine.prepared import Prepared, judge_for
+from pyml.parity.sides.side import Channel
 
 STEP = "looking for places where MATLAB answers otherwise"
 # Of the cases that agreed, one in so many runs again, and at least so many.
 _RARE_SHARE, _COMMON_SHARE = (4, 48), (16, 16)
 _COMMON = {"short-circuit", "backslash", "complex-order", "format-fraction", "mean-empty"}
 _SCANNED = 64  # cases whose inputs are searched for the values that a divergence needs
+_FOR_SCANNING = 400_000  # operations
 _JUDGED = 8  # cases, of those that met the same places
 _EXPLAINED = (Status.AGREES, Status.EMPTY, Status.NONFINITE, Status.REJECTED, Status.BOTH_RAISED)
 _SHOWN = "The answer shown as Octave's has MATLAB's documented one at that place."
@@ -57,7 +56,7 @@ def review(check: Check, findings: Findings) -> Review:
     If the copy fails, or there is no time for it, Octave's verdict stands.
     """
     ready, trials = check.ready, _deciding(findings)
-    if ready.original is None or not trials:
+    if not trials:
         return Review(findings)
     with steps.attempt(STEP):
         if watch := _watch(ready, trials):
@@ -73,7 +72,7 @@ def review(check: Check, findings: Findings) -> Review:
 def _deciding(findings: Findings) -> Sequence[Trial]:
     """Returns the trials that the verdict rests on: a written witness, or the cases that agreed."""
     if findings.verdict == "agree":
-        return [trial for trial in findings.searched.telling if not trial.original.error]
+        return [trial for trial in findings.searched.clear_cut if not trial.original.error]
     return [found.ruling.trial for found in findings.differences[:1] if found.counterexample]
 
 
@@ -94,13 +93,16 @@ def _notes(places: Sequence[Divergent], port: str = "") -> Iterator[str]:
         yield f"MATLAB answers otherwise {_where(list(own))}: {' '.join(filter(None, said))}"
 
 
-def _watch(ready: Prepared, trials: Sequence[Trial]) -> tuple["AsMatlab", Sequence[Trial]] | None:
+def _watch(ready: Prepared, trials: Sequence[Trial]) -> tuple[Channel, Sequence[Trial]] | None:
     """The channel, and the trials worth running with it. None if no construct could matter."""
-    assert ready.original
-    target = ready.original.target
+    if not (instruments := ready.reference.instruments):
+        return None
+    target = ready.subject.target
     code = "\n".join(source.code for source in {target.source, *target.files.values()})
     named = [
-        e for e in divergences().values() if e.holds_on(ready.octave) and _names(e, target, code)
+        e
+        for e in divergences().values()
+        if e.holds_on(ready.reference.version) and _names(e, target, code)
     ]
     given = _kinds(_spread(trials, _SCANNED)) if any(e.needs for e in named) else set()
     names = [
@@ -108,11 +110,7 @@ def _watch(ready: Prepared, trials: Sequence[Trial]) -> tuple["AsMatlab", Sequen
     ]
     if not names:
         return None
-    from pyml.parity.sides.octave.divergences import AsMatlab
-
-    files = ready.original.files_in_use()
-    channel = AsMatlab(names, files, target.files)
-    used = {name for parsed in files for name, _ in channel.rewriting.edits(parsed)}
+    channel, used = instruments.as_matlab(names)
     if not used:
         return None
     one_in, fewest = _COMMON_SHARE if used <= _COMMON else _RARE_SHARE
@@ -143,14 +141,14 @@ def _kinds(trials: Iterable[Trial]) -> set[str]:
     return found
 
 
-def _with_answers(pair: Pair, ready: Prepared, channel: "AsMatlab", timeout: float) -> Prepared:
+def _with_answers(pair: Pair, ready: Prepared, channel: Channel, timeout: float) -> Prepared:
     bench = replace(ready.bench, request=ready.bench.request.watching(channel))
-    judge = judge_for(pair, bench, ready.inferred, timeout)
-    return replace(ready, bench=bench, judge=judge, contradiction=lambda *_: "")
+    judge = judge_for(pair, bench, ready.has_guessed_inputs, timeout)
+    return replace(ready, judge=judge, contradiction=lambda *_: "")
 
 
 def _changed(
-    trials: Sequence[Trial], ready: Prepared, channel: "AsMatlab"
+    trials: Sequence[Trial], ready: Prepared, channel: Channel
 ) -> dict[frozenset[Divergent], list[Case]]:
     """The cases whose result is another with MATLAB's answers, by the places that they met."""
     cases = [trial.case for trial in trials]
@@ -163,7 +161,7 @@ def _changed(
 
 
 def _resting_on(
-    trials: Sequence[Trial], ready: Prepared, matlab: Prepared, channel: "AsMatlab"
+    trials: Sequence[Trial], ready: Prepared, matlab: Prepared, channel: Channel
 ) -> list[Divergent]:
     """The places whose answer in MATLAB would end the agreement."""
     by_places = _changed(trials, ready, channel)
@@ -221,8 +219,8 @@ def _answers_differ(one: Outcome, other: Outcome) -> bool:
 
 def _explains_any(ready: Prepared, matlab: Prepared) -> bool:
     """Whether MATLAB's answers account for a difference among the first cases."""
-    count = min(_SCANNED, int(1 / ready.bench.reference.seconds_per_case))
-    rulings = matlab.judge.screen(cases) if (cases := ready.feed.first[:count]) else []
+    count = min(_SCANNED, ready.effort.affordable(_FOR_SCANNING))
+    rulings = matlab.judge.screen(cases) if (cases := ready.supply.feed.first[:count]) else []
     cases = [r.trial.case for r in rulings if r.status in _EXPLAINED and _met(r.trial)]
     return any(ruling.status is Status.DIFFERS for ruling in _ruled(ready, cases))
 

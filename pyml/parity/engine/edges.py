@@ -26,7 +26,7 @@ _SPREADS = (1e-6, 1e-8)  # as narrow as generated inputs get
 
 
 def _second_look(check: Check, findings: Findings) -> Findings:
-    found = difference_near(findings.searched, check.ready.judge, check.ready.domain)
+    found = difference_near(findings.searched, check.ready.judge, check.ready.supply.domain)
     return findings.with_difference(found)
 
 
@@ -37,7 +37,7 @@ def difference_near(
     searched: Searched, judge: Judge, domain_of: Callable[[Case], mutate.Domain | None]
 ) -> Ruling | None:
     near = []
-    generated = [t.case for t in searched.telling[:FIRST_BLOCK] if t.case.source == "generated"]
+    generated = [t.case for t in searched.clear_cut[:FIRST_BLOCK] if t.case.source == "generated"]
     largest = heapq.nlargest(1, generated, key=lambda case: count_elements(case.values))
     looks = (searched.ill_conditioned, _smallest_parts), (searched.noisy, _closer), (largest, _ends)
     for cases, edits in looks:

@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyml.parity.core.effort import Effort
 from pyml.parity.core.model import Case
-from pyml.parity.sides.octave.effects import OctavePrinted
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Port
+from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
 _BATCHES = (slice(1), slice(1, 4), slice(4, 16))
 
 
 def default_channels(
-    original: Original, port: Port, cases: Sequence[Case], names: Sequence[str], returns: bool
+    original: LiveReference, port: Port, cases: Sequence[Case], names: Sequence[str], returns: bool
 ) -> list[str]:
     """The outputs to add where the user named none. Printing beside a returned value is not one."""
     if returns and not port.loaded.written:
         return []
-    request = Request(names, asked=int(returns), channels=(OctavePrinted(),))
+    channels = original.channel("printed"), original.channel("work")
+    request = Request(names, asked=int(returns), channels=channels)
     prints = False
     for batch in _BATCHES:
         outcomes = original.run(cases[batch], request)
         prints |= any(outcome.channels["printed"].strip() for outcome in outcomes)
-        if original.seconds_per_case > 0.1 or original.plots:
+        if original.plots or Effort.counted(cases[batch], outcomes, False).is_slow:
             break
     # To agree on the words of a plot would say nothing of the plot.
     printed = ["printed"] * (prints and not returns and not original.plots)
@@ -32,7 +33,7 @@ def default_channels(
 
 
 def files_left_out(
-    original: Original, cases: Sequence[Case], request: Request, outputs: str
+    original: LiveReference, cases: Sequence[Case], request: Request, outputs: str
 ) -> str:
     """After a search with `outputs` that the user did not declare: what it passed over."""
     names = "files" not in request.compared_channels and _results_written(original, cases, request)
@@ -45,7 +46,7 @@ def files_left_out(
     )
 
 
-def _results_written(original: Original, cases: Sequence[Case], request: Request) -> list[str]:
+def _results_written(original: LiveReference, cases: Sequence[Case], request: Request) -> list[str]:
     """The files that the original has written, unless they are only a cache.
 
     A cache is written by a first call, and not by a second that finds it there.

@@ -12,7 +12,7 @@ from pyml.parity.engine.ledger import Searched
 if TYPE_CHECKING:
     from pyml.parity.compare.judge import Ruling
     from pyml.parity.core.model import Counterexample, Divergent, Explanation, Verdict
-    from pyml.parity.engine.coverage.survey import Survey
+    from pyml.parity.engine.coverage.meter import CoverageMeter
     from pyml.parity.explain.diagnose import Diagnosis
     from pyml.parity.explain.study import Study
 
@@ -36,7 +36,7 @@ class Findings:
     searched: Searched = field(default_factory=Searched)
     differences: Sequence[Found] = ()  # the one to report first, and then the others
     seen: Sequence[Ruling] = ()  # cases that were run to learn where else a difference shows
-    branches: Survey | None = None  # what the cases have reached, once that is measured
+    branches: CoverageMeter | None = None  # what the cases have reached, once that is measured
     coverage: Coverage = field(default_factory=Coverage)
     verdict: Verdict = "inconclusive"
     reason: str = ""

@@ -35,7 +35,7 @@ Stamp = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Entry:
+class LastCheck:
     settings: str  # a digest of the pair's declaration, the options and the installed software
     states: dict[tuple[str, Path], tuple[Stamp, str]]  # the stamp and digest of each thing used
     passed: bool
@@ -55,9 +55,9 @@ class History:
         seed = None if settings.recall else settings.seed
         options = dataclasses.replace(settings, seed=seed, pictures=False)
         self._common = repr((options, _software(settings.replay)))
-        self._entries: dict[Path, Entry | None] = {}
+        self._entries: dict[Path, LastCheck | None] = {}
 
-    def current(self, pair: Pair) -> Entry | None:
+    def current(self, pair: Pair) -> LastCheck | None:
         """The last check, if nothing that it rested on has changed."""
         entry = self._entry(pair)
         if entry and entry.settings == self._settings(pair) and not entry.has_changed():
@@ -69,7 +69,7 @@ class History:
         return self.result(entry) if entry and entry.passed else None
 
     @staticmethod
-    def result(entry: Entry) -> Result:
+    def result(entry: LastCheck) -> Result:
         result: Result = pickle.loads(entry.result)
         return dataclasses.replace(result, unchanged=True)
 
@@ -87,7 +87,7 @@ class History:
             is_recent = bool(stamp) and stamp[0] > began - _CLOCK_SLACK and kind == "file"
             states[kind, path] = ((0,), "") if is_recent else (stamp, _digest(kind, path))
         stored = pickle.dumps(result)
-        entry = Entry(self._settings(pair), states, not result.status, result.seconds, stored)
+        entry = LastCheck(self._settings(pair), states, not result.status, result.seconds, stored)
         file = _file(pair)
         self._entries[file] = entry
         with contextlib.suppress(OSError):  # a check works without a cache
@@ -96,7 +96,7 @@ class History:
                 pickle.dump(entry, new)
             Path(new.name).replace(file)
 
-    def _entry(self, pair: Pair) -> Entry | None:
+    def _entry(self, pair: Pair) -> LastCheck | None:
         file = _file(pair)
         if file not in self._entries:
             self._entries[file] = None

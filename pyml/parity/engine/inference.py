@@ -9,27 +9,30 @@ from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings
 from pyml.parity.core.spec import parse_inputs
 from pyml.parity.core.values.literals import assignments
-from pyml.parity.engine import outputs, prepare
+from pyml.parity.engine.prepared import judge_for
+from pyml.parity.engine.subjects.base import Subject
 from pyml.parity.inputs.infer import Inferred, infer_pair
 from pyml.parity.inputs.infer.probe import sample
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded, Port
+from pyml.parity.sides.reference import LiveReference
 
 _CASES = 48  # of each spec
 _CASES_TO_EACH = 20  # of a check, to each example with a deliberate Inf or NaN
 
 
-def infer(pair: Pair, original: Original, loaded: Loaded, settings: Settings) -> Inferred:
+def infer(
+    pair: Pair, subject: Subject, original: LiveReference, loaded: Loaded, settings: Settings
+) -> Inferred:
     """Of the specs that are equally meant, the first on which the sides differ."""
     inferred = infer_pair(pair, original, loaded)
     if not (inferred.further or inferred.examples):
         return inferred
     usual = sample(inferred.spec, _CASES, original)
     names, port = parse_inputs(inferred.spec).arguments, Port(loaded, settings.timeout)
-    chosen = outputs.choose(pair.outputs, names, original, port, usual)
-    bench = Bench(original, port, chosen.request, original.target.is_script)
-    judge = prepare.judge_for(pair, bench, True, settings.timeout)
+    chosen = subject.choose_outputs(pair.outputs, names, original, port, usual)
+    bench = Bench(original, port, chosen.request)
+    judge = judge_for(pair, bench, True, settings.timeout)
     differs = _witness(judge, usual) is not None
     notes = list(inferred.notes)
     # They give no finite number to compare, so they must stay few among the cases of a check.

@@ -14,7 +14,7 @@ from pyml.parity.engine.choices import Choices
 from pyml.parity.inputs.generate.families import FAMILIES
 
 # A case that rounding decided is no evidence about the branch that it took.
-TELLING = (Status.AGREES, Status.EMPTY, Status.BOTH_RAISED, Status.REJECTED, Status.NONFINITE)
+CLEAR_CUT = (Status.AGREES, Status.EMPTY, Status.BOTH_RAISED, Status.REJECTED, Status.NONFINITE)
 _KEPT = 400
 _KEPT_BYTES = 64e6
 _SECOND_LOOKS = 10
@@ -35,7 +35,7 @@ class Searched:
     out_of_time: bool = False
     varied: bool = False  # whether the original ever gave two different answers
     omission: str = ""  # a declared choice, or a part of the answer, that was never compared
-    telling: Sequence[Trial] = ()  # the first cases that were evidence, for measuring coverage
+    clear_cut: Sequence[Trial] = ()  # the first cases that were evidence, for measuring coverage
 
 
 class Ledger:
@@ -69,7 +69,7 @@ class Ledger:
         self._note_agreements([r for r in rulings if r.status in (Status.AGREES, Status.EMPTY)])
         room = min(DEFAULT_CASES, _KEPT_BYTES // self._bench.reference.bytes_per_case)
         if (room := int(max(room, 1)) - len(self._telling)) > 0:
-            self._telling += [r.trial for r in rulings if r.status in TELLING][:room]
+            self._telling += [r.trial for r in rulings if r.status in CLEAR_CUT][:room]
 
     def difference(self) -> Ruling | None:
         """Returns a case of a difference that no case proves alone, but the whole run does."""
@@ -94,7 +94,7 @@ class Ledger:
             out_of_time=out_of_time,
             varied=self._varied,
             omission=self._choices.omission or self._tally.omission(),
-            telling=self._telling,
+            clear_cut=self._telling,
         )
 
     def _count(self, ruling: Ruling) -> None:

@@ -10,7 +10,7 @@ from pyml.parity.core import steps
 from pyml.parity.core.model import Pair, Progress, Settings
 from pyml.parity.core.target import Target
 from pyml.parity.engine.findings import Findings
-from pyml.parity.engine.prepare import Prepared
+from pyml.parity.engine.prepared import Prepared
 
 _log = logging.getLogger(__name__)
 
@@ -20,11 +20,14 @@ class Check:
     """What every phase may use."""
 
     pair: Pair
-    target: Target
     settings: Settings
     ready: Prepared
     progress: Progress
     agrees: Callable[[Pair, int], bool]  # runs another whole check, on a seed, to test advice
+
+    @property
+    def target(self) -> Target:
+        return self.ready.subject.target
 
 
 class Skip(NamedTuple):

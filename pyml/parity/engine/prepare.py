@@ -1,248 +1,182 @@
-"""From a declared pair to a live bench and a feed of cases."""
+"""From a declared pair to a live bench and a supply of cases."""
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from pyml.parity.compare.custom import OwnComparison
-from pyml.parity.compare.judge import Judge, Observer
 from pyml.parity.core.conventions import Conventions
-from pyml.parity.core.coverage import Reach
-from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings, Trial
+from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings
 from pyml.parity.core.spec import Inputs, parse_inputs, parse_outputs, repeats
 from pyml.parity.core.target import Target
-from pyml.parity.core.values import SEQUENCE
-from pyml.parity.engine import outputs, sequences
 from pyml.parity.engine.callbacks import affordable_cases
+from pyml.parity.engine.prepared import Prepared, Scope, Supply, judge_for
 from pyml.parity.engine.steadiness import disagreement_with_itself
+from pyml.parity.engine.subjects import subject_of
+from pyml.parity.engine.subjects.base import Subject
 from pyml.parity.inputs import feeds
 from pyml.parity.inputs.calls import store
 from pyml.parity.inputs.examples import examples_of
 from pyml.parity.inputs.generate.assemble import Assembler
 from pyml.parity.inputs.generate.sampler import Hints, Sampler
-from pyml.parity.inputs.mutate import Domain
 from pyml.parity.inputs.spec_domain import SpecDomain
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.folder import Usage
+from pyml.parity.sides.octave import process
 from pyml.parity.sides.octave.original import Original
-from pyml.parity.sides.port import Loaded, Port, load
-from pyml.parity.sides.port.call import Call
+from pyml.parity.sides.port import Loaded, Port
+from pyml.parity.sides.port.call import Binding
+from pyml.parity.sides.reference import LiveReference
 
 _LITERAL_FILES = 4  # in a large project, literals far from the original would drown its own
 
 
-@dataclass(frozen=True)
-class Prepared:
-    """All that a check needs, live or from a recording."""
-
-    original: Original | None  # None in a replay
-    bench: Bench
-    judge: Judge
-    feed: feeds.Feed
-    examples: list[Case]
-    # How the original contradicts itself on these trials, given whether the port differs on them.
-    contradiction: Callable[[Sequence[Trial], bool], str]
-    seed: int
-    octave: str  # its version
-    inputs: str
-    outputs: str
-    inferred: bool
-    notes: Sequence[str]
-    omissions: Sequence[str]  # what is not compared, though the user did not leave it out
-    sampler: Sampler | None = None  # these two, where the inputs are a spec
-    assembler: Assembler | None = None
-    wanted: int | None = None  # cases, where a recording fixes that
-    real_calls: int = 0
-    recorded_usage: Callable[[], Usage] = Usage  # in a replay, the files that the original used
-    steered: Sequence[Case] = ()  # in a replay, what coverage added
-    reach: Reach | None = None  # and the original's coverage
-    around: Callable[[Case], Domain | None] = lambda case: None  # a real call or a variation
-
-    def domain(self, case: Case) -> Domain | None:
-        """The inputs into which a case may be edited, if there are any."""
-        if case.source != "generated":
-            return self.around(case)
-        if self.sampler and self.assembler and case.sample:
-            return SpecDomain(self.sampler, self.assembler)
-        return None
+def warm_up() -> None:
+    """Starts an Octave, so that it is ready by the time the port has been imported."""
+    process.warm_up()
 
 
 @contextlib.contextmanager
 def live(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> Iterator[Prepared]:
-    inputs = parse_inputs(pair.inputs) if isinstance(pair.inputs, str) else None
+    """Yields the pair with its original open in Octave."""
+    declared = parse_inputs(pair.inputs) if isinstance(pair.inputs, str) else None
     parse_outputs(pair.outputs or "")  # a mistake here should not wait for Octave
+    subject = subject_of(target)
+    port = Port(subject.fitted(loaded), settings.timeout)
     with contextlib.closing(Original(pair, target, settings.timeout)) as original:
         original.open()
         captured = store.read(pair)
-        has_calls = bool(captured.calls) and not loaded.classdef
+        has_calls = bool(captured.calls) and subject.is_one_call
         if has_calls and pair.inputs is None:
-            yield _on_real_calls(pair, captured, original, loaded, settings)
+            yield _on_real_calls(pair, subject, captured, original, port, settings)
         else:
-            ready = _on_generated(pair, inputs, original, loaded, settings)
+            ready = _on_generated(pair, subject, declared, original, port, settings)
             yield _after_real_calls(ready, captured, original) if has_calls else ready
 
 
 def _on_generated(
-    pair: Pair, inputs: Inputs | None, original: Original, loaded: Loaded, settings: Settings
+    pair: Pair,
+    subject: Subject,
+    inputs: Inputs | None,
+    original: LiveReference,
+    port: Port,
+    settings: Settings,
 ) -> Prepared:
-    target, seed, wanted = original.target, settings.seed or 0, settings.cases or DEFAULT_CASES
-    notes: list[str] = []
-    omissions: list[str] = []
-    beyond: Sequence[Case] = ()
-    inferred = pair.inputs is None and not len(pair.examples)
-    if inferred and not loaded.classdef:
+    """Returns the pair with the cases of its spec, its strategy or its examples, or of a guess."""
+    loaded, scope = port.loaded, Scope(inferred=pair.inputs is None and not len(pair.examples))
+    is_guessed = scope.inferred and subject.is_one_call
+    beyond: Sequence[Case] = ()  # cases that inference found outside its own spec
+    if is_guessed:
         from pyml.parity.engine.inference import infer
 
-        guessed = infer(pair, original, loaded, settings)
-        inputs, notes, omissions = (
-            parse_inputs(guessed.spec),
-            [*guessed.notes],
-            [*guessed.omissions],
-        )
-        beyond = guessed.examples
-    inputs, unported = sequences.sequenced(inputs, pair, original, loaded)
-    assembler = Assembler(inputs, original.derive, target) if inputs else None
-    examples = examples_of(pair, original, assembler)
-    sampler = Sampler(inputs, _hints(target, loaded)) if inputs else None
-    feed: feeds.Feed
-    if sampler and assembler:
-        feed = _spec_feed(sampler, assembler, seed, wanted, original)
-    elif pair.inputs is None:
-        feed, examples = feeds.ListedFeed(examples, True, seed, original), []
-        notes.append("Only the given examples were run: declare inputs to search more.")
-    else:
-        from pyml.parity.inputs.generate.strategies import draw_examples
+        guess = infer(pair, subject, original, loaded, settings)
+        inputs, beyond = parse_inputs(guess.spec), guess.examples
+        scope = scope.adding(guess.notes, guess.omissions)
+    inputs, unported = subject.with_calls(inputs, pair, original, loaded)
+    supply = _supply(pair, inputs, original, loaded, settings)
+    if pair.inputs is None and not inputs:
+        scope = scope.adding(["Only the given examples were run: declare inputs to search more."])
 
-        drawn, whole = draw_examples(pair.inputs, wanted, seed)
-        feed = feeds.ListedFeed(list(map(feeds.case_of, drawn)), whole, seed, original)
-
-    first = [*examples, *feed.first]
-    names = argument_names(inputs, original, loaded, first)
-    conventions = Conventions(() if loaded.classdef else pair.conventions, pair.folder)
+    first = supply.first
+    names = subject.argument_names(inputs, original, loaded, first)
+    conventions = Conventions(pair.conventions if subject.is_one_call else (), pair.folder)
     if not conventions:  # they may change how many arguments are passed
-        Call(loaded, names).check(first[0].forms if first else ())
-    port = Port(loaded, settings.timeout)
-    declared = sequences.outputs_for(pair.outputs, loaded.classdef)
-    chosen = outputs.choose(declared, names, original, port, first, conventions)
-    unanswered = sequences.unanswered(inputs, original, chosen.request, feed.first)
-    unpassed = ""
-    if sampler and assembler and repeats.ALIKE in sampler.inputs.places:
-        from pyml.parity.engine.coverage.long_sequences import LongSequences
+        Binding(loaded, names).check(first[0].forms if first else ())
+    declared = subject.declared_outputs(pair.outputs)
+    chosen = subject.choose_outputs(declared, names, original, port, first, conventions)
+    scope = replace(scope, inputs=inputs.text if inputs else "", outputs=chosen.text)
+    scope = scope.adding(chosen.notes, [*chosen.omissions, unported])
 
-        long = LongSequences(SpecDomain(sampler, assembler), target, loaded)
-        unpassed, notes = long.omission, [*notes, *long.notes]
-    bench = Bench(original, port, chosen.request, target.is_script)
-    if isinstance(feed, feeds.SpecFeed):
-        bench.spare_time = feed.draw_ahead
-    return Prepared(
-        original,
-        bench,
-        judge_for(pair, bench, inferred, settings.timeout),
-        feed,
-        [*examples, *map(assembler.padded, beyond)] if assembler else examples,
-        functools.partial(disagreement_with_itself, original, chosen.request),
-        seed,
-        original.version,
-        inputs.text if inputs else "",
-        chosen.text,
-        inferred,
-        [*notes, *chosen.notes],
-        [*omissions, *chosen.omissions, *filter(None, [unported, unanswered, unpassed])],
-        sampler,
-        assembler,
-        None if settings.cases else affordable_cases(original, bench, first),
-    )
+    bench = Bench(original, port, chosen.request)
+    if isinstance(supply.feed, feeds.SpecFeed):
+        bench.spare_time = supply.feed.draw_ahead
+    if spec := supply.spec:
+        unanswered = subject.unanswered(spec.inputs, original, bench.request, supply.feed.first)
+        scope = _with_unpassed_counts(scope.adding((), [unanswered]), spec, subject.target, loaded)
+        supply = replace(supply, examples=[*supply.examples, *map(spec.assembler.padded, beyond)])
+    if not settings.cases:
+        supply = replace(supply, wanted=affordable_cases(original, bench, first))
+    judge = judge_for(pair, bench, is_guessed, settings.timeout)
+    contradiction = functools.partial(disagreement_with_itself, original, bench.request)
+    return Prepared(subject, judge, supply, scope, settings.seed or 0, contradiction)
 
 
-def _after_real_calls(ready: Prepared, captured: store.Captured, original: Original) -> Prepared:
-    """With declared inputs, real calls run first, handed over as those declare."""
+def _supply(
+    pair: Pair, inputs: Inputs | None, original: LiveReference, loaded: Loaded, settings: Settings
+) -> Supply:
+    seed, wanted = settings.seed or 0, settings.cases or DEFAULT_CASES
+    if inputs:
+        assembler = Assembler(inputs, original.derive, original.target)
+        examples = examples_of(pair, original, assembler)
+        sampler = Sampler(inputs, _hints(original.target, loaded))
+        spec, every = SpecDomain(sampler, assembler), feeds.everything(sampler, assembler, wanted)
+        if every is None or original.let_draws:
+            drawing = feeds.SpecFeed(sampler, assembler, seed, wanted, original)
+            return Supply(drawing, examples, spec=spec)
+        return Supply(feeds.ListedFeed(every, True, seed, original), examples, spec=spec)
+    examples = examples_of(pair, original, None)
+    if pair.inputs is None:
+        return Supply(feeds.ListedFeed(examples, True, seed, original))
+
+    from pyml.parity.inputs.generate.strategies import draw_examples
+
+    drawn, is_whole = draw_examples(pair.inputs, wanted, seed)
+    cases = list(map(feeds.case_of, drawn))
+    return Supply(feeds.ListedFeed(cases, is_whole, seed, original), examples)
+
+
+def _with_unpassed_counts(scope: Scope, spec: SpecDomain, target: Target, loaded: Loaded) -> Scope:
+    """Returns the scope with any count in the code that no sequence of calls can get past."""
+    if repeats.ALIKE not in spec.inputs.places:
+        return scope
+    from pyml.parity.engine.coverage.long_sequences import LongSequences
+
+    sequences = LongSequences(spec, target, loaded)
+    return scope.adding(sequences.notes, [sequences.omission])
+
+
+def _after_real_calls(
+    ready: Prepared, captured: store.Captured, original: LiveReference
+) -> Prepared:
+    """Returns it with the real calls first, each handed over as the declared inputs are."""
     from pyml.parity.engine.calls.real import before_declared
 
-    if not (first := [*ready.examples, *ready.feed.first]):
+    if not (first := ready.supply.first):
         return ready
     real, around, left_out = before_declared(first[-1].forms, captured, original, ready.bench)
-    examples, notes = [*real, *ready.examples], [*ready.notes, *left_out]
-    return replace(ready, examples=examples, notes=notes, real_calls=len(real), around=around)
+    supply = replace(ready.supply, examples=[*real, *ready.supply.examples], around=around)
+    scope = replace(ready.scope.adding(left_out), real_calls=len(real))
+    return replace(ready, supply=supply, scope=scope)
 
 
 def _on_real_calls(
-    pair: Pair, captured: store.Captured, original: Original, loaded: Loaded, settings: Settings
+    pair: Pair,
+    subject: Subject,
+    captured: store.Captured,
+    original: LiveReference,
+    port: Port,
+    settings: Settings,
 ) -> Prepared:
     from pyml.parity.engine.calls.real import on_real_calls
 
-    port, hints = Port(loaded, settings.timeout), _hints(original.target, loaded)
+    hints = _hints(original.target, port.loaded)
     real = on_real_calls(pair, captured, original, port, settings, hints)
+    examples = [*real.cases, *examples_of(pair, original, None)]
+    scope = Scope(outputs=real.chosen.text, real_calls=len(captured.calls))
     return Prepared(
-        original,
-        real.bench,
+        subject,
         judge_for(pair, real.bench, False, settings.timeout),
-        real.feed,
-        [*real.cases, *examples_of(pair, original, None)],
-        functools.partial(disagreement_with_itself, original, real.bench.request),
+        Supply(real.feed, examples, real.wanted, around=real.domains.around),
+        scope.adding([*real.notes, *real.chosen.notes], real.chosen.omissions),
         settings.seed or 0,
-        original.version,
-        inputs="",
-        outputs=real.chosen.text,
-        inferred=False,
-        notes=[*real.notes, *real.chosen.notes],
-        omissions=real.chosen.omissions,
-        wanted=real.wanted,
-        real_calls=len(captured.calls),
-        around=real.domains.around,
+        functools.partial(disagreement_with_itself, original, real.bench.request),
     )
 
 
-def judge_for(
-    pair: Pair, bench: Bench, inferred: bool, timeout: float, observe: Observer | None = None
-) -> Judge:
-    own = OwnComparison(load(pair.compare, pair.folder, timeout), timeout) if pair.compare else None
-    # Guessed and varied inputs may lie where no caller goes, so a check on them may be left out.
-    inferred = inferred and not bench.port.loaded.classdef  # whose checks guard its state
-    sources = () if pair.errors == "ignore" else ("real",) if inferred else ("real", "generated")
-    return Judge(bench, own, observe, sources)
-
-
-def _spec_feed(
-    sampler: Sampler, assembler: Assembler, seed: int, wanted: int, original: Original
-) -> feeds.Feed:
-    cases = feeds.everything(sampler, assembler, wanted)
-    if cases is None or original.let_draws:
-        return feeds.SpecFeed(sampler, assembler, seed, wanted, original)
-    return feeds.ListedFeed(cases, True, seed, original)
-
-
 def _hints(target: Target, loaded: Loaded) -> Hints:
+    """Returns the numbers and texts in both sides' code, since inputs near those find the most."""
     sources = [target.source, *list(target.files.values())[1:_LITERAL_FILES]]
     found: list[Any] = [item for s in sources for item in (*s.numbers, *s.strings, *s.examples)]
     found += loaded.constants
     numbers = {abs(float(n)) for n in found if not isinstance(n, str) and abs(n) < 1e300}
     return Hints(tuple(sorted(numbers)), tuple(sorted({s for s in found if isinstance(s, str)})))
-
-
-def argument_names(
-    inputs: Inputs | None, original: Original, loaded: Loaded, cases: Sequence[Case]
-) -> Sequence[str]:
-    target = original.target
-    counts = {len(case.values) for case in cases} | ({len(inputs.arguments)} if inputs else set())
-    if len(counts) != 1:
-        raise ParityError(
-            f"every case must have the same number of arguments, not {sorted(counts)}"
-        )
-    (count,) = counts
-    if inputs:
-        names = list(inputs.arguments)
-    elif target.is_script:
-        names = [name for name in loaded.parameters if name != "rng"][:count]
-    else:
-        names = [name for name in target.source.parameters if name not in ("~", "varargin")][:count]
-    names += [f"arg{place + 1}" for place in range(len(names), count)]
-    keywords = [form.keyword for form in cases[0].forms if form.keyword] if cases else []
-    if 0 <= original.takes < count - len(keywords) + 2 * len({*keywords} - {SEQUENCE}):
-        raise ParityError(
-            f"the original takes {original.takes} argument{'s' * (original.takes != 1)}, "
-            f"but the inputs are {count}: {', '.join(names)}"
-        )
-    return names

@@ -6,7 +6,7 @@ from pyml.parity.core.model import Case, Evidence
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.ledger import Searched
 from pyml.parity.engine.phase import Check, Phase, Skip
-from pyml.parity.engine.prepare import Prepared
+from pyml.parity.engine.prepared import Prepared
 from pyml.parity.inputs.calls import store
 from pyml.parity.inputs.saved import Memory
 
@@ -57,14 +57,14 @@ def _memory(check: Check) -> Memory | None:
     inputs are known by the original's code, so that a witness outlives an edit of the port.
     """
     pair, ready = check.pair, check.ready
-    has_domain = isinstance(pair.inputs, str) or ready.inferred or ready.real_calls
-    if not (ready.original and has_domain and check.settings.explain):
+    has_domain = isinstance(pair.inputs, str) or ready.scope.inferred or ready.scope.real_calls
+    if not (ready.reference.live and has_domain and check.settings.explain):
         return None
-    calls = store.file_of(pair) if ready.real_calls else None
+    calls = store.file_of(pair) if ready.scope.real_calls else None
     return Memory(
         (
             (pair.folder.resolve(), pair.original, ready.bench.port.loaded.label),
-            check.target.source.code if ready.inferred else ready.inputs,
+            check.target.source.code if ready.scope.inferred else ready.scope.inputs,
             calls and (calls.stat().st_mtime_ns, pair.conventions, pair.arguments),
             tuple(ready.bench.names),
         )
@@ -73,17 +73,17 @@ def _memory(check: Check) -> Memory | None:
 
 def _storable(case: Case, ready: Prepared) -> Case:
     """Returns it without its sample, unless a declared spec is sure to know that next time."""
-    has_spec = case.source == "generated" and not ready.inferred
+    has_spec = case.source == "generated" and not ready.scope.inferred
     draws = None if case.source == "generated" else case.draws
     return case._replace(sample=case.sample if has_spec else None, draws=draws)
 
 
 def _fitted(case: Case, ready: Prepared) -> list[Case]:
     """Returns the case as this check would make it; nothing if the port is called otherwise now."""
-    if case.sample and ready.assembler:  # a `let` may call code that has changed
-        fits = len(case.sample.arrays) == len(ready.assembler.inputs.variables)
-        return ready.assembler.cases([case.sample], [case.stream]) if fits else []
-    handed = {_handing(known) for known in (*ready.examples, *ready.feed.first[:1])}
+    if case.sample and (spec := ready.supply.spec):  # a `let` may call code that has changed
+        fits = len(case.sample.arrays) == len(spec.inputs.variables)
+        return spec.cases([case.sample], [case.stream]) if fits else []
+    handed = {_handing(known) for known in (*ready.supply.examples, *ready.supply.feed.first[:1])}
     return [case] if _handing(case) in handed else []
 
 

@@ -5,7 +5,6 @@ import keyword
 import logging
 import re
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,13 @@ import platformdirs
 from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.model import Counterexample, Difference, Outcome, Pair, Trial
 from pyml.parity.core.spec import Output
-from pyml.parity.core.target import Target
-from pyml.parity.core.values import OMITTED, count_elements, passed
+from pyml.parity.core.values import OMITTED, count_elements
 from pyml.parity.core.values.literals import brief, octave_literal, python_literal
 from pyml.parity.engine import restaging
+from pyml.parity.engine.subjects.base import PortCall, Subject
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.conventions import Keywords
-from pyml.parity.sides.port.call import Call, matching_name
+from pyml.parity.sides.port.call import Binding, matching_name
 from pyml.parity.sides.port.shared import with_globals
 
 _LONGEST_PASTED = 4000  # characters of one line
@@ -30,7 +29,7 @@ _MOST_SAVED = 100  # files in the cache
 _SEEDS = {"randn": 1, "rande": 2, "randg": 3, "randp": 4}  # as in pyml_draws.m
 
 
-def counterexample(pair: Pair, target: Target, bench: Bench, trial: Trial) -> Counterexample:
+def counterexample(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> Counterexample:
     difference, case = trial.difference, trial.case
     assert difference is not None
     names = bench.names
@@ -45,8 +44,10 @@ def counterexample(pair: Pair, target: Target, bench: Bench, trial: Trial) -> Co
         difference=difference,
         octave=_answer(trial.original, bench.outputs, difference, python=False),
         python=_answer(trial.port, bench.outputs, difference, python=True),
-        octave_code=_short(_octave_code(pair, target, bench, trial), ".m") if is_written else "",
-        python_code=_short(_python_code(pair, bench, args, trial), ".py") if is_written else "",
+        octave_code=_short(_octave_code(pair, subject, bench, trial), ".m") if is_written else "",
+        python_code=_short(_python_code(pair, subject, bench, args, trial), ".py")
+        if is_written
+        else "",
     )
 
 
@@ -102,8 +103,8 @@ def _answer(
         return "<a value that cannot be shown>"
 
 
-def _octave_code(pair: Pair, target: Target, bench: Bench, trial: Trial) -> str:
-    case = trial.case
+def _octave_code(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> str:
+    case, target = trial.case, subject.target
     names = restaging.as_passed(bench.names, case)
     lines = [f"pkg load {package}" for package in pair.packages]
     if target.folders:
@@ -115,33 +116,13 @@ def _octave_code(pair: Pair, target: Target, bench: Bench, trial: Trial) -> str:
     if kinds := {draw.kind for draw in trial.original.draws}:
         seeds = [f"{k}('state', [{case.stream}; {n}]);" for k, n in _SEEDS.items() if k in kinds]
         lines.append(" ".join([f"rand('state', {case.stream});", *seeds]))
-    asked = bench.request.asked if case.asked is None else case.asked
-    returned = {
-        o.position: o.root
-        for o in bench.outputs
-        if not o.channel and (target.is_script or o.position < asked)
-    }
-    if target.is_script:
-        shown = ", ".join(returned.values())
-        return "\n".join([*lines, f"source({octave_literal(str(target.file))}); {shown}".strip()])
-    function = f"({target.code})" if target.code.startswith("@") else target.code
-    if target.subfunction:
-        glue = resources.files("pyml.parity.sides.octave") / "glue"
-        lines.append(f"addpath({octave_literal(str(glue))});")
-        function = f"pyml_subfunction({octave_literal(target.code)})"
-    keywords = [form.keyword and octave_literal(form.keyword) for form in case.forms]
-    call = f"{function}({', '.join(passed(names, keywords))})"
-    if described := bench.port.loaded.classdef:
-        return "\n".join([*lines, *_folded(restaging.octave_methods(call, described, trial), ".m")])
-    lines += _folded(restaging.octave_earlier(function, case), ".m")
-    if returned and asked > 1:
-        call = f"[{', '.join(returned.get(k, '~') for k in range(asked))}] = {call}"
-    elif returned:
-        call = f"{returned[0]} = {call}"
-    return "\n".join([*lines, call])
+    statements = subject.octave_statements(trial, names, bench.request)
+    return "\n".join([*lines, *_folded(statements, ".m")])
 
 
-def _python_code(pair: Pair, bench: Bench, args: Sequence[Any], trial: Trial) -> str:
+def _python_code(
+    pair: Pair, subject: Subject, bench: Bench, args: Sequence[Any], trial: Trial
+) -> str:
     loaded = bench.port.loaded
     taken = {"np", "scipy", "sys", "handle", loaded.name.partition(".")[0]}
     taken.update(re.findall(r"import (\w+)", " ".join(loaded.imports)))
@@ -156,7 +137,7 @@ def _python_code(pair: Pair, bench: Bench, args: Sequence[Any], trial: Trial) ->
     for place, argument in enumerate(args):
         if isinstance(argument, Keywords):
             listed[place] = Keywords({key: f"{names[place]}[{key!r}]" for key in argument})
-    port_call = Call(loaded, bench.names)
+    port_call = Binding(loaded, bench.names)
     makers = port_call.tensors(trial.case.forms)
     lines += dict.fromkeys(f"import {maker.rpartition('.')[0]}" for maker in makers.values())
 
@@ -180,21 +161,5 @@ def _python_code(pair: Pair, bench: Bench, args: Sequence[Any], trial: Trial) ->
             lines += [
                 f"{loaded.name}.__globals__[{n!r}] = {python_literal(scope[n])}" for n in known
             ]
-    calls = restaging.calls_in(trial.case, args)
-    if loaded.classdef:
-        steps = restaging.python_methods(call, loaded, calls, trial, constructing)
-        return "\n".join([*lines, *_folded(steps, ".py")])
-    lines += _folded(restaging.python_earlier(loaded, calls), ".py")
-    draws = trial.original.draws
-    if not draws and "replay.rng" not in call:
-        return "\n".join([*lines, f"print({call})"])
-    drawn = "".join(f"Draw({d.kind!r}, {python_literal(d.values)}, {d.bounds}), " for d in draws)
-    return "\n".join(
-        [
-            *lines,
-            "from pyml.parity.core.model import Draw",
-            "from pyml.parity.sides.port.draws import Replay",
-            f"replay = Replay(); replay.begin(({drawn}))",
-            f"with replay.installed({loaded.name}): print({call})",
-        ]
-    )
+    written = PortCall(loaded, call, restaging.calls_in(trial.case, args), constructing)
+    return "\n".join([*lines, *_folded(subject.python_statements(trial, written), ".py")])

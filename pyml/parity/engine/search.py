@@ -3,7 +3,7 @@
 import contextlib
 import gc
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.judge import Judge, Ruling
@@ -27,12 +27,14 @@ _SHARE = 2 / 3  # of what is left of the pair's budget; the rest is for explaini
 
 def _search(check: Check, findings: Findings) -> Findings:
     ready = check.ready
-    inputs = parse_inputs(ready.inputs) if ready.inputs else None
-    search = Search(ready.judge, check.settings.cases or ready.wanted, check.progress, inputs)
-    found, searched = search.run(ready.feed, ready.examples)
+    inputs = parse_inputs(ready.scope.inputs) if ready.scope.inputs else None
+    search = CaseSearch(
+        ready.judge, check.settings.cases or ready.supply.wanted, check.progress, inputs
+    )
+    found, searched = search.run(ready.supply.feed, ready.supply.examples)
     evidence = searched.evidence
-    if ready.sampler:
-        evidence = replace(evidence, families=ready.sampler.named(evidence.families))
+    if spec := ready.supply.spec:
+        evidence = replace(evidence, families=spec.sampler.named(evidence.families))
     if searched.out_of_time and not found:
         ran = f"{evidence.compared:,} cases ran in place of {searched.wanted:,}"
         steps.skip(SEARCH.name, f"the pair is slow: {ran}. Set --cases and --budget to run more")
@@ -42,7 +44,7 @@ def _search(check: Check, findings: Findings) -> Findings:
 SEARCH = Phase("comparing", _search)
 
 
-class Search:
+class CaseSearch:
     def __init__(
         self, judge: Judge, cases: int | None, progress: Progress | None, inputs: Inputs | None
     ) -> None:
@@ -55,10 +57,10 @@ class Search:
         self._out_of_time = False
         self._batch = _FIRST_BATCH
 
-    def run(self, feed: Feed, first: list[Case]) -> tuple[Ruling | None, Searched]:
+    def run(self, feed: Feed, first: Sequence[Case]) -> tuple[Ruling | None, Searched]:
         """Returns the first difference and what was seen. All of `first` come before the feed."""
         with _rare_collections():
-            found = self._examine_all([first], always=True) or self._examine_all(
+            found = self._examine_all([list(first)], always=True) or self._examine_all(
                 feed.blocks(self._ledger.answered), always=False
             )
         found = found or self._ledger.difference()

@@ -2,26 +2,27 @@
 
 import itertools
 import math
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from pyml.parity.compare.judge import Judge, Ruling, Status
+from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.core import steps
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.effort import Effort
 from pyml.parity.core.model import Difference, Sample
 from pyml.parity.core.values import count_elements, fingerprint
 from pyml.parity.inputs import mutate
 from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.mutate import Domain
 
+STEP = "shrinking the witness"
 _ROUNDS = 30
 _CANDIDATES = 160
 _ROUND_ELEMENTS = 4_000_000
 _READABLE = 120  # elements: past this, no single one is worth simplifying
-SECONDS = 15
+_WORK, _ROUND_WORK = 6_000_000, 600_000  # operations of the original: in all, and in one round
+_SECONDS = 45  # after which it is aborted, for code that is slow in a way that no count sees
 _PROBES = 250  # calls of the original that it may take to confirm a gap
 _SUBTLE = 1e-5
 _FALL = 20
@@ -91,27 +92,24 @@ def _is_subtle(difference: Difference) -> bool:
 
 
 def shrink(
-    judge: Judge,
-    domain: Domain,
-    found: Ruling,
-    others: Sequence[Ruling],
-    seconds: float = SECONDS,
+    judge: Judge, domain: Domain, found: Ruling, others: Sequence[Ruling], effort: Effort
 ) -> Ruling:
-    """`others` are cases already run, some of which may be a better start than `found`."""
+    """Returns the simplest case found that has the same symptom.
+
+    `others` are cases already run, some of which may be a better start than `found`.
+    """
     symptom = Symptom(found.differences[0])
-    if symptom.first.kind == "value" and judge.bench.reference.seconds_per_case * _PROBES > seconds:
+    if symptom.first.kind == "value" and effort.affordable(_WORK) < _PROBES:
         return found
-    deadline = time.monotonic() + seconds
     # Probing every step is slow and seldom needed: do it only if the quick result is just noise.
     for confirm in (False, True):
-        descent = _Descent(judge, domain, symptom, found, confirm, deadline)
-        try:
+        descent = _Descent(judge, domain, symptom, found, confirm, effort)
+        # Another fault, on a smaller input, must not hide this one.
+        with steps.attempt(STEP, share=0.6, seconds=_SECONDS):
             descent.run(others)
+        with steps.attempt(STEP):
             if descent.confirmed(descent.best):
                 return descent.best
-        except ParityError as problem:  # another fault, on a smaller input, must not hide this one
-            steps.skip("shrinking the witness", steps.why(problem))
-            return descent.best if descent.best.status is Status.DIFFERS else found
     return found
 
 
@@ -122,11 +120,11 @@ class _Descent:
     symptom: Symptom
     best: Ruling
     confirm: bool
-    deadline: float
+    effort: Effort
 
     def __post_init__(self) -> None:
         self._tried: set[int] = set()
-        self._rounds = 0
+        self._rounds = self._cases_run = 0
         self._stream = self.best.trial.case.stream
         self._sample = self._sample_of(self.best)
 
@@ -143,7 +141,7 @@ class _Descent:
             self._adopt(r for count, r in sorted(ranked, key=lambda pair: pair[0]) if count < size)
             self._stream = self.best.trial.case.stream
         extra = self.domain.fresh(self._sample, generator(0), 40)
-        while self._in_time():
+        while self._may_go_on():
             before = self._sample
             with np.errstate(all="ignore"):
                 cuts = itertools.islice(mutate.smaller(self.domain, before), _CANDIDATES // 2)
@@ -165,8 +163,8 @@ class _Descent:
             ruling.differences = [shown, *(d for d in ruling.differences if d is not shown)]
         return bool(shown)
 
-    def _in_time(self) -> bool:
-        return self._rounds < _ROUNDS and time.monotonic() < self.deadline
+    def _may_go_on(self) -> bool:
+        return self._rounds < _ROUNDS and self._cases_run < self.effort.affordable(_WORK)
 
     def _edit(self) -> None:
         """Try each element alone, then the edits that worked, piled up."""
@@ -185,9 +183,9 @@ class _Descent:
             self._round(mutate.edited(self.domain, start, pile) for pile in piles)
 
     def _room(self) -> int:
-        seconds = self.judge.bench.reference.seconds_per_case
-        room = min(_CANDIDATES, _ROUND_ELEMENTS // (count_elements(self._sample.arrays) + 1))
-        return max(room if seconds < 0.01 else min(room, int(1.5 / seconds)), 4)
+        """Returns how many candidates one round may run."""
+        by_size = _ROUND_ELEMENTS // (count_elements(self._sample.arrays) + 1)
+        return max(min(_CANDIDATES, by_size, self.effort.affordable(_ROUND_WORK)), 4)
 
     def _round(self, candidates: Iterable[Sample]) -> list[Ruling]:
         """Run the new and simpler candidates, and return those that show the symptom."""
@@ -210,6 +208,7 @@ class _Descent:
         if not chosen:
             return []
         self._rounds += 1
+        self._cases_run += len(chosen)
         samples = [sample for _, sample in sorted(chosen, key=lambda pair: pair[0])]
         cases = self.domain.cases(samples, [self._stream] * len(samples))
         showing = list(filter(self._shows, self.judge.screen(cases)))

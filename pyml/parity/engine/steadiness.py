@@ -5,30 +5,35 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.closeness import close
-from pyml.parity.compare.judge import SLOW
 from pyml.parity.compare.values import match
 from pyml.parity.core.conventions import as_toml
 from pyml.parity.core.model import Outcome, Trial
-from pyml.parity.core.values import SEQUENCE
+from pyml.parity.core.values import SEQUENCE, count_elements
 from pyml.parity.core.values.literals import assignments
-from pyml.parity.sides.octave.original import Original
+from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
+
+_HUGE = 1_000_000  # numbers
 
 
 def disagreement_with_itself(
-    original: Original, request: Request, trials: Sequence[Trial], differs: bool
+    original: LiveReference, request: Request, trials: Sequence[Trial], differs: bool
 ) -> str:
-    """Run some cases again, and say how the original contradicts itself, if it does."""
-    trials = trials[: 2 if original.seconds_per_case > SLOW else None]
-    if sum(original.bytes_per_case for _ in trials) > 8e6 and not original.may_be_unsteady:
-        return ""
+    """Returns how the original contradicts itself when these cases run again; empty if it does not.
+
+    Where nothing in its code suggests that it could, two cases will do, and none if they are huge.
+    """
+    if not original.target.may_be_unsteady:
+        trials = trials[:2]
+        if count_elements([(t.case.values, t.original.values) for t in trials]) > _HUGE:
+            return ""
     cases = [
         trial.case if trial.case.source == "real" else trial.case._replace(draws=None)
         for trial in trials
     ]
     reruns = [("gives another answer when run again", trials, original.run(cases, request))]
     in_sequences = any(form.keyword == SEQUENCE for case in cases for form in case.forms)
-    if original.keeps_state and not (differs or in_sequences):
+    if original.target.keeps_state and not (differs or in_sequences):
         again = original.run(cases * 2, replace(request, keep_state=True))
         reruns.append(("keeps state from one call to the next", [*trials, *trials], again))
     for problem, expected, outcomes in reruns:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from pyml.parity.core.model import Pair, Uses
 from pyml.parity.core.target import Target
-from pyml.parity.engine.prepare import Prepared
+from pyml.parity.engine.prepared import Prepared
 from pyml.parity.inputs.calls import store as calls
-from pyml.parity.sides.folder import Usage
 
 _TEXT = re.compile(r"""(["'])([\w./~ -]{1,200})\1""")
 
@@ -18,12 +17,7 @@ def watched(pair: Pair, target: Target, ready: Prepared) -> Uses:
     usages = [loaded.usage() for loaded in ready.bench.port.all_loaded]
     if ready.judge.comparison:
         usages.append(ready.judge.comparison.loaded.usage())
-    if ready.original:
-        usages.append(ready.original.usage())
-    else:
-        from pyml.parity.engine.recording import store
-
-        usages += [Usage(read={store.file_of(pair).absolute()}), ready.recorded_usage()]
+    usages.append(ready.reference.usage())
     code = {*target.files, *(file for usage in usages for file in usage.code)}
     data = {file for usage in usages for file in usage.read | usage.missing | usage.unwatched}
     data |= {named for file in code if file.suffix == ".py" for named in _literals(file, pair)}

@@ -23,9 +23,9 @@ _CANNOT_BE_CALLED = re.compile(r"\[Octave:(undefined-function|invalid-fun-call)\
 
 
 def _weigh(check: Check, findings: Findings) -> Findings:
-    ready, survey = check.ready, findings.branches
+    ready, meter = check.ready, findings.branches
     witnesses = [found.ruling.trial for found in findings.differences]
-    findings = findings.with_notes(*survey.notes()) if survey else findings
+    findings = findings.with_notes(*meter.notes()) if meter else findings
     # A port that raises differs, however unsteady its original is.
     is_crash = any(trial.port.error for trial in witnesses)
     rerun = witnesses or findings.searched.agreed
@@ -44,10 +44,10 @@ WEIGH = Phase("weighing the evidence", _weigh)
 def _too_thin(check: Check, findings: Findings) -> str:
     """Returns the first reason why finding no difference is not a pass; empty if there is none."""
     ready = check.ready
-    reason = _too_few_cases(findings.searched, ready.judge) or "\n".join(ready.omissions)
-    if not reason and ready.original and check.pair.outputs is None:
+    reason = _too_few_cases(findings.searched, ready.judge) or "\n".join(ready.scope.omissions)
+    if not reason and check.pair.outputs is None and (live := ready.reference.live):
         cases = [trial.case for trial in findings.searched.agreed]
-        reason = files_left_out(ready.original, cases, ready.bench.request, ready.outputs)
+        reason = files_left_out(live, cases, ready.bench.request, ready.scope.outputs)
     return reason or _unfinished() or coverage.shortfall(findings.coverage, check.settings.cover)
 
 
@@ -115,7 +115,7 @@ def _too_few_cases(searched: Searched, judge: Judge) -> str:
             f"only {evidence.compared} real call{'s' * (evidence.compared > 1)} could be compared, "
             "and no variation. Capture more calls, or say what may vary under [arguments]"
         )
-    return too_wide(judge, [trial for trial in searched.telling if not trial.original.error])
+    return too_wide(judge, [trial for trial in searched.clear_cut if not trial.original.error])
 
 
 def _caveats(findings: Findings, bench: Bench) -> list[str]:

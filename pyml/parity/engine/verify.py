@@ -27,8 +27,6 @@ from pyml.parity.engine.coverage import large
 from pyml.parity.engine.coverage import phases as coverage
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check
-from pyml.parity.engine.sequences import for_original
-from pyml.parity.sides.octave import process
 from pyml.parity.sides.port import load
 
 # Each of these looks for a difference, and runs only while none has been found.
@@ -82,13 +80,12 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
                 from pyml.parity.engine.recording.replay import replayed as prepared
             else:
                 prepared = prepare.live
-                process.warm_up()  # Octave starts while the port imports
+                prepare.warm_up()
             loaded = load(pair.port, pair.folder, settings.timeout, target.folders)
-            loaded = for_original(loaded, target)
             progress("choosing inputs" if pair.inputs is None else "drawing inputs")
             with prepared(pair, target, loaded, settings) as ready:
                 seed, agrees = ready.seed, functools.partial(_agrees, settings)
-                check = Check(pair, target, settings, ready, progress, agrees)
+                check = Check(pair, settings, ready, progress, agrees)
                 findings = examine(check)
                 # Where Octave is not MATLAB, the port may have to be held to MATLAB's answers too.
                 review = divergences.review(check, findings)
@@ -98,8 +95,8 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
                         findings = review.concluded(examine(review.as_matlab))
                 with budget.spending(math.inf):
                     used = uses.watched(pair, target, ready) if settings.tracks else None
-                    if ready.original and target.modern:
-                        run = {parsed.file for parsed in ready.original.files_in_use()}
+                    if target.modern and (instruments := ready.reference.instruments):
+                        run = {parsed.file for parsed in instruments.files_in_use()}
     except OutOfBudget:
         phase = "comparing" if ready else "its inputs were being prepared"
         reason = f"its budget of {settings.seconds:g} s ran out while {phase}"
@@ -112,7 +109,7 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     notes = target.notes(run) if target else []
     if ready and ready.judge.comparison:
         notes.append(f"Compared by {ready.judge.comparison.label}, not by the rounding rule.")
-    notes += [*(ready.notes if ready else ()), *findings.notes]
+    notes += [*(ready.scope.notes if ready else ()), *findings.notes]
     notes += [f"Not finished: {each}." for each in skipped if str(each) not in findings.reason]
     reported = findings.differences[:1] if findings.verdict == "differ" else ()
     return Result(
@@ -120,14 +117,14 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
         findings.verdict,
         findings.reason,
         findings.seed,
-        octave=ready.octave if ready else "",
+        octave=ready.reference.version if ready else "",
         seconds=time.monotonic() - began,
         original=pair.original,
         port=loaded.label if loaded else str(pair.port),
-        inputs=ready.inputs if ready else pair.inputs if isinstance(pair.inputs, str) else "",
-        outputs=ready.outputs if ready else "",
-        inferred=bool(ready and ready.inferred),
-        real_calls=ready.real_calls if ready else 0,
+        inputs=ready.scope.inputs if ready else pair.inputs if isinstance(pair.inputs, str) else "",
+        outputs=ready.scope.outputs if ready else "",
+        inferred=bool(ready and ready.scope.inferred),
+        real_calls=ready.scope.real_calls if ready else 0,
         expect=pair.expect,
         evidence=findings.searched.evidence,
         counterexample=_counterexample(findings) if reported else None,

@@ -48,7 +48,7 @@ def run_pairs(
     """Results in the order of the pairs, each as soon as it and those before it are ready."""
     done: dict[int, Result] = {}
     wanted = 0
-    with Pool(jobs) as pool:
+    with WorkerPool(jobs) as pool:
         for number, result in pool.run(pairs, settings, progress, task):
             done[number] = result
             while wanted in done:
@@ -70,7 +70,7 @@ class _Done(NamedTuple):
     is_spent: bool  # the port used a library whose settings the next port would inherit
 
 
-class Pool:
+class WorkerPool:
     """Workers that stay warm, each with its Octave, until the pool is closed.
 
     With `apart`, they inherit nothing that this process has imported or set.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from pyml.parity.core.effort import Effort
 from pyml.parity.core.location import Place
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.parser import Parsed
@@ -43,6 +44,7 @@ class Study:
     passes: Callable[..., bool]  # whether a whole run agrees, given other `inputs` or `outputs`
     bench: Bench
     files: Sequence[Parsed] = ()  # the original's, if it can be traced
+    effort: Effort = Effort()  # noqa: RUF009  (it is a tuple)
     findings: list[Finding] = field(default_factory=list, init=False)
     aims: Sequence[Aim] = field(default=(), init=False)  # likeliest first; none if not traced
     edited: list[tuple[str, int]] = field(default_factory=list, init=False)  # lines that cure it

@@ -4,7 +4,7 @@ import click
 
 from pyml.parity.core.errors import ParityError
 from pyml.parity.guide.pages import pages
-from pyml.parity.guide.rows import HOME, Witness, all_rows
+from pyml.parity.guide.rows import HOME, Catch, all_rows
 from pyml.parity.guide.witnessing import find_witnesses, store
 
 _DOCS = HOME.parents[2] / "docs"
@@ -17,7 +17,7 @@ def update(again: bool) -> None:
     if not (_DOCS.parent / "pyproject.toml").is_file():
         raise click.ClickException("this works in a checkout of pyml, not in an installed copy")
     wanted = [row for row in all_rows() if row.wrong and (again or not row.witness)]
-    found: dict[str, Witness] = {}
+    found: dict[str, Catch] = {}
     try:
         found.update(find_witnesses(wanted))
     except ParityError as problem:

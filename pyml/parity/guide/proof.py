@@ -20,7 +20,7 @@ FIGURE_CASES = 3  # one figure takes as long as hundreds of ordinary cases
 _PATIENCE = 40  # how many times as long a wrong form is searched
 
 
-class Proof(NamedTuple):
+class RowProof(NamedTuple):
     row: Row
     right: Result
     wrong: Result | None  # expected to differ
@@ -31,14 +31,14 @@ class Proof(NamedTuple):
         return [self.right, self.wrong] if self.wrong and self.wrong.status else [self.right]
 
 
-class Octave(NamedTuple):
+class Abilities(NamedTuple):
     """What decides which rows can be proven here."""
 
     version: str
     packages: frozenset[str]
 
 
-def installed_octave() -> Octave:
+def installed_octave() -> Abilities:
     from pyml.parity.core.spec import parse_outputs
     from pyml.parity.core.target import resolve
     from pyml.parity.sides.octave.original import Original
@@ -48,10 +48,12 @@ def installed_octave() -> Octave:
     with contextlib.closing(Original(pair, resolve(pair), DEFAULT_TIMEOUT)) as original:
         original.open()
         (listed,) = original.run([Case((), ())], Request(outputs=parse_outputs("names")[0]))
-        return Octave(original.version, frozenset(listed.values[0].flat if listed.values else ()))
+        return Abilities(
+            original.version, frozenset(listed.values[0].flat if listed.values else ())
+        )
 
 
-def why_left_out(row: Row, octave: Octave) -> str:
+def why_left_out(row: Row, octave: Abilities) -> str:
     """Empty for a row that this Octave can run."""
     if not row.holds_on(octave.version):
         return "another version of Octave"
@@ -61,7 +63,7 @@ def why_left_out(row: Row, octave: Octave) -> str:
 
 def prove(
     rows: Sequence[Row], settings: Settings, run: Callable[..., Iterable[Result]] = run_pairs
-) -> Iterator[Proof]:
+) -> Iterator[RowProof]:
     """`run` works as `run_pairs` does."""
     with tempfile.TemporaryDirectory(prefix="pyml-guide-") as folder:
         planned = [_pairs(row, Path(folder)) for row in rows]
@@ -72,7 +74,7 @@ def prove(
             rerun = f"pyml guide --check {row.name} --seed {settings.seed}{cases}"
             own = [replace(result, rerun=rerun) for result in itertools.islice(results, len(pairs))]
             wrong = own.pop() if row.wrong else None
-            yield Proof(row, _merged(own), wrong)
+            yield RowProof(row, _merged(own), wrong)
         collections.deque(results, maxlen=0)  # lets the runner stop its workers
 
 

@@ -23,7 +23,7 @@ STRING = re.compile(r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"[^"\n]*\"""")
 
 
 @dataclass(frozen=True)
-class Witness:
+class Catch:
     """The smallest input on which the harness caught a wrong form, and what it saw there."""
 
     digest: str  # of the row as it was then
@@ -91,7 +91,7 @@ class Row:
         return hashlib.sha256(tried.encode()).hexdigest()[:12]
 
     @property
-    def witness(self) -> Witness | None:
+    def witness(self) -> Catch | None:
         """None also where the row has changed since it was stored."""
         stored = witnesses().get(self.name)
         return stored if stored and stored.digest == self.digest else None
@@ -119,9 +119,9 @@ def all_rows() -> list[Row]:
 
 
 @functools.cache
-def witnesses() -> dict[str, Witness]:
+def witnesses() -> dict[str, Catch]:
     stored = json.loads(WITNESSES.read_text(encoding="utf-8"))
-    return {name: Witness(**fields) for name, fields in stored.items()}
+    return {name: Catch(**fields) for name, fields in stored.items()}
 
 
 @functools.cache

@@ -13,13 +13,13 @@ from pyml.parity.engine.report.text import difference_line, headline
 from pyml.parity.engine.workers import run_pairs
 from pyml.parity.guide.pairs import pair_for
 from pyml.parity.guide.proof import installed_octave, why_left_out
-from pyml.parity.guide.rows import WITNESSES, Row, Witness, all_rows, witnesses
+from pyml.parity.guide.rows import WITNESSES, Catch, Row, all_rows, witnesses
 
 _SETTINGS = Settings(seed=1)
 _LONGEST_ANSWER = 70
 
 
-def find_witnesses(rows: Sequence[Row]) -> Iterator[tuple[str, Witness]]:
+def find_witnesses(rows: Sequence[Row]) -> Iterator[tuple[str, Catch]]:
     """By name, for those of the rows that this Octave can run."""
     octave = installed_octave()
     waiting = {row: _searches(row) for row in rows if not why_left_out(row, octave)}
@@ -37,7 +37,7 @@ def find_witnesses(rows: Sequence[Row]) -> Iterator[tuple[str, Witness]]:
                     raise ParityError(headline(result))
 
 
-def store(found: dict[str, Witness]) -> None:
+def store(found: dict[str, Catch]) -> None:
     """Beside the stored ones that are still current."""
     kept = {row.name: found.get(row.name, row.witness) for row in all_rows() if row.wrong}
     data = {name: dataclasses.asdict(witness) for name, witness in kept.items() if witness}
@@ -52,9 +52,9 @@ def _searches(row: Row) -> list[str]:
     return list(dict.fromkeys([*finite, *filled, *row.domains]))
 
 
-def _witness(row: Row, result: Result, example: Counterexample) -> Witness:
+def _witness(row: Row, result: Result, example: Counterexample) -> Catch:
     given = ", ".join(f"{name} = {value}" for name, value in example.inputs.items())
-    return Witness(row.digest, result.inputs, given, _finding(row, example))
+    return Catch(row.digest, result.inputs, given, _finding(row, example))
 
 
 def _finding(row: Row, example: Counterexample) -> str:

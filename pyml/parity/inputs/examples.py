@@ -7,10 +7,10 @@ from pyml.parity.core.model import Case, Pair
 from pyml.parity.core.values import forms
 from pyml.parity.inputs import feeds
 from pyml.parity.inputs.generate.assemble import Assembler
-from pyml.parity.sides.octave.original import Original
+from pyml.parity.sides.reference import LiveReference
 
 
-def examples_of(pair: Pair, original: Original, assembler: Assembler | None) -> list[Case]:
+def examples_of(pair: Pair, original: LiveReference, assembler: Assembler | None) -> list[Case]:
     if isinstance(pair.examples, str):
         return _in_file(pair, original, assembler)
     if all(isinstance(example, Case) for example in pair.examples):
@@ -20,7 +20,7 @@ def examples_of(pair: Pair, original: Original, assembler: Assembler | None) -> 
     return list(map(assembler.example if assembler else feeds.case_of, pair.examples))
 
 
-def _in_file(pair: Pair, original: Original, assembler: Assembler | None) -> list[Case]:
+def _in_file(pair: Pair, original: LiveReference, assembler: Assembler | None) -> list[Case]:
     """Variables named like the arguments, or a cell `cases` with a row for each case."""
     file = pair.folder / str(pair.examples)
     if not file.is_file():

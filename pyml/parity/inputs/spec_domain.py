@@ -23,17 +23,17 @@ _SIMPLE_FAMILIES = [
 class SpecDomain:
     def __init__(self, sampler: Sampler, assembler: Assembler) -> None:
         self.inputs = sampler.inputs
-        self._sampler = sampler
-        self._assembler = assembler
+        self.sampler = sampler
+        self.assembler = assembler
 
     def drawn(self, rng: np.random.Generator, count: int) -> list[Sample]:
-        return self._sampler.block(rng, count)
+        return self.sampler.block(rng, count)
 
     def sample(self, case: Case) -> Sample | None:
         return case.sample
 
     def cases(self, samples: Sequence[Sample], streams: Sequence[int]) -> list[Case]:
-        return self._assembler.cases(samples, streams)
+        return self.assembler.cases(samples, streams)
 
     def limits(self, sample: Sample) -> list[Limits]:
         """A sequence with one object keeps to it, so what shares out its calls is left alone."""
@@ -74,7 +74,7 @@ class SpecDomain:
             return None
         columns = {name: np.array([float(size)]) for name, size in sizes.items()}
         ordinary = np.zeros((len(self.inputs.variables), 1), int)
-        return next(iter(self._sampler.fill(rng, columns, ordinary)), None)
+        return next(iter(self.sampler.fill(rng, columns, ordinary)), None)
 
     def fresh(self, sample: Sample, rng: np.random.Generator, count: int) -> list[Sample]:
         sizes: dict[str, Array] = {}
@@ -83,8 +83,8 @@ class SpecDomain:
             top = np.minimum(np.minimum(high, low + 3), sample.sizes[size.name])
             sizes[size.name] = np.maximum(low, np.floor(low + rng.random(count) * (top - low + 1)))
         families = np.tile(rng.choice(_SIMPLE_FAMILIES, count), (len(sample.arrays), 1))
-        keep = self._sampler.feasible(sizes, count)
-        return self._sampler.fill(
+        keep = self.sampler.feasible(sizes, count)
+        return self.sampler.fill(
             rng, {n: size[keep] for n, size in sizes.items()}, families[:, keep]
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.model import Case, Outcome, Trial, many
 from pyml.parity.core.spec import Output
@@ -13,8 +14,10 @@ from pyml.parity.core.values.literals import assignments
 from pyml.parity.sides.conventions import as_asked, from_port
 from pyml.parity.sides.port import Port, obstacles
 from pyml.parity.sides.port.call import matched_names
-from pyml.parity.sides.side import Channel, Reference, Request
+from pyml.parity.sides.reference import Reference
+from pyml.parity.sides.side import Channel, Request
 
+_COUNTED = 8  # cases whose work is counted, unless the first is slow
 _SCREENED_BYTES = 32e6
 _LARGE = 1_000_000  # elements: too many to plot, so the port need not wait for that news
 
@@ -24,7 +27,6 @@ class Bench:
     reference: Reference
     port: Port
     request: Request
-    is_script: bool
     spare_time: Callable[[], None] = lambda: None  # work to do while Octave is busy
     longest_batch: float = 0.0  # in seconds: no case so far took longer, on either side
     # What the original has just answered when cases were screened, by the identity of each.
@@ -69,9 +71,24 @@ class Bench:
     def run_port(self, cases: Sequence[Case], *channels: Channel) -> list[Outcome]:
         return self.split(cases, self.port.run(cases, self._for_port(channels)), None)
 
+    def patience(self, least: float) -> float:
+        """Returns the seconds after which a call on an untried input is taken to hang."""
+        return least + 200 * self.reference.seconds_per_case
+
+    def effort(self, cases: Sequence[Case]) -> Effort:
+        """Returns the work of a call, counted on the first few of these. A replay's is none."""
+        if not (cases and (live := self.reference.live)):
+            return Effort()
+        request = self.request.watching(live.channel("work"))
+        first, rest = cases[:1], cases[1:_COUNTED]
+        outcomes = live.run(first, request)
+        if (effort := Effort.counted(first, outcomes, live.plots)).is_slow:
+            return effort
+        return Effort.counted([*first, *rest], outcomes + live.run(rest, request), live.plots)
+
     def probe_original(self, cases: Sequence[Case], *channels: Channel) -> list[Outcome]:
         """On inputs that may lie outside the domain. Raises Stalled if one hangs or crashes."""
-        patience = 1 + max(200 * self.reference.seconds_per_case, 3 * self.longest_batch)
+        patience = max(self.patience(1), 1 + 3 * self.longest_batch)
         return self.reference.run(cases, replace(self.request.watching(*channels), probe=patience))
 
     def screen(self, cases: Sequence[Case], patience: float, *channels: Channel) -> list[Outcome]:
@@ -98,7 +115,7 @@ class Bench:
     ) -> list[Outcome]:
         """What the port returned, as one value for each output."""
         roots, conventions = self.request.roots, self.request.conventions
-        is_whole = len(roots) == 1 and not self.is_script
+        is_whole = len(roots) == 1 and not self.request.by_name
         if is_whole and not conventions:
             return ports
         split = []
@@ -120,18 +137,18 @@ class Bench:
     def _parts(self, returned: Any, roots: Sequence[str]) -> Sequence[Any]:
         if not roots:
             return ()
-        if not self.is_script and isinstance(returned, tuple | list):
+        if not self.request.by_name and isinstance(returned, tuple | list):
             if len(returned) == len(roots):
                 return returned
             raise ParityError(wrong_count(len(returned), roots))
         named = fields_of(returned)
-        if named is None and self.is_script:
+        if named is None and self.request.by_name:
             raise ParityError(
                 "the port of a script must return a dict, dataclass or named tuple of its "
                 f"variables, not {type(returned).__name__}"
             )
         matched = matched_names(roots, list(map(str, named or ())))
-        if named is None or not (self.is_script or len(matched) == len(roots)):
+        if named is None or not (self.request.by_name or len(matched) == len(roots)):
             raise ParityError(wrong_count(int(returned is not None), roots))
         for root in roots:
             if root not in matched:

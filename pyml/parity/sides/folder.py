@@ -337,11 +337,11 @@ class WorkFolder:
         return any(map(path.is_relative_to, self.folders))
 
 
-class _Thread(threading.local):
+class _FolderOfThread(threading.local):
     folder: WorkFolder | None = None
 
 
-this_thread = _Thread()
+this_thread = _FolderOfThread()
 
 
 @contextlib.contextmanager

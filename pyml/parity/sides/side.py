@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from pyml.parity.core.conventions import Conventions
+from pyml.parity.core.coverage import BranchSite
 from pyml.parity.core.matlab.rewrite import Rewriting
 from pyml.parity.core.model import Case, Outcome
 from pyml.parity.core.spec import Output
@@ -48,6 +49,33 @@ class PortChannel(Channel):
         """`returned` is None if the call raised."""
 
 
+class BranchChannel(Channel):
+    """Traces either side through its branches. What it saw of a call is a `BranchTrace`."""
+
+    name = "branches"
+    sites: Sequence[BranchSite]
+    unread: Sequence[str]  # the files that could not be instrumented
+    compiled: Sequence[str] = ()  # and those with code that a library compiles
+    counts_main = True  # whether the first function of the first file is among those to reach
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The text of each file, with the one that defines the original or the port first."""
+        raise NotImplementedError
+
+    @property
+    def is_read(self) -> bool:
+        raise NotImplementedError
+
+    def extend(self) -> bool:
+        """Returns whether the last batch ran code that had no sites, and has them now."""
+        return False
+
+    def refused(self, outcomes: Sequence[Outcome]) -> set[str]:
+        """Returns the files that, by these errors, no longer parse once they are instrumented."""
+        return set()
+
+
 @dataclass(frozen=True)
 class Request:
     """All that is wanted of a run. A script asked for no outputs returns all its variables."""
@@ -56,6 +84,7 @@ class Request:
     outputs: tuple[Output, ...] = ()
     asked: int = 1  # how many outputs Octave is asked for, those marked ~ included
     channels: tuple[Channel, ...] = ()  # beside those that the outputs name
+    by_name: bool = False  # the outputs are a script's variables, which the port returns by name
     conventions: Conventions = Conventions()  # noqa: RUF009  (it is frozen)
     plots: bool = False  # the original has been seen to plot, so the port is likely to
     keep_state: bool = False  # only the first case starts afresh
@@ -80,17 +109,3 @@ class Request:
 
 class Side(Protocol):
     def run(self, cases: Sequence[Case], request: Request) -> list[Outcome]: ...
-
-
-class Reference(Side, Protocol):
-    """The original, live or recorded."""
-
-    draws: bool  # whether it has been seen to draw random numbers
-    plots: bool
-    seconds_per_case: float
-    bytes_per_case: float
-
-    def run(
-        self, cases: Sequence[Case], request: Request, meanwhile: Callable[[], None] | None = None
-    ) -> list[Outcome]:
-        """`meanwhile` is work to do here while Octave is busy."""

@@ -378,11 +378,13 @@ def test_a_port_that_is_noisier_than_its_original_is_tried_where_it_cancels_more
         pair = Pair("pair", original, port, inputs)
         with live(pair, resolve(pair), load(port, pair.folder, 30), settings) as ready:
             sample = Sample({}, (np.pi + np.array([[0], [1e-4], [3e-4]]),))
-            (case,) = ready.assembler.cases([sample], [1])
+            (case,) = ready.supply.spec.cases([sample], [1])
             (ruling,) = rulings = ready.judge.screen([case])
             assert not ready.judge.settle(rulings)
             searched = Searched(Evidence(), noisy=[case] * ruling.is_noisy)
-            return "differ" if difference_near(searched, ready.judge, ready.domain) else "agree"
+            return (
+                "differ" if difference_near(searched, ready.judge, ready.supply.domain) else "agree"
+            )
 
     assert verdict(lambda x: math.sqrt(3) * x.std()) == "agree"
     assert verdict(lambda x: math.sqrt(abs(x @ x - x.sum() ** 2 / 3))) == "differ"

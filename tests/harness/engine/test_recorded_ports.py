@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from pyml.parity.cli import commands
 from pyml.parity.core import config
 from pyml.parity.core.model import Pair, Settings
-from pyml.parity.engine.recording import survey
+from pyml.parity.engine.recording import noise
 from pyml.parity.engine.recording.record import record
 from pyml.parity.engine.verify import verify
 
@@ -49,7 +49,7 @@ def test_an_unstable_port_does_not_excuse_itself(tmp_path, name):
 
 
 def test_a_gap_whose_noise_was_not_recorded_is_inconclusive(tmp_path, monkeypatch):
-    monkeypatch.setattr(survey, "_affordable", lambda *_: [])
+    monkeypatch.setattr(noise, "_affordable", lambda *_: [])
     copy = "lambda z: np.log(1 - 1 / (1 + np.exp(-z)))"
     pair = recorded(tmp_path, "@(z) log(1 - 1 / (1 + exp(-z)))", "z in 0..30", copy)
     accurate = replace(pair, port="lambda z: -np.logaddexp(0, z)")

@@ -16,7 +16,7 @@ from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Settings
 from pyml.parity.engine.calls.capture import capture
 from pyml.parity.inputs.calls import selection, store
-from pyml.parity.inputs.calls.store import Call, Captured
+from pyml.parity.inputs.calls.store import Captured, CapturedCall
 from pyml.parity.sides.octave import files, process
 
 
@@ -56,7 +56,9 @@ def project(write):
 
 
 def calls(numbers, driver):
-    return Captured([Call((np.array([[n + 0.5]]),), 1, {}, driver=driver) for n in numbers], 1e-5)
+    return Captured(
+        [CapturedCall((np.array([[n + 0.5]]),), 1, {}, driver=driver) for n in numbers], 1e-5
+    )
 
 
 def test_only_a_driver_that_finishes_replaces_its_calls(project):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from pyml.parity import check
 from pyml.parity.core.model import Pair, Settings
-from pyml.parity.engine.workers import Pool
+from pyml.parity.engine.workers import WorkerPool
 
 # Each looks for what another pair may have left, and leaves its own factor K if it finds none.
 ORIGINALS = {
@@ -49,7 +49,7 @@ def pairs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pools():
-    with Pool(1) as one, Pool(2) as two:
+    with WorkerPool(1) as one, WorkerPool(2) as two:
         yield {1: one, 2: two}
 
 
@@ -67,7 +67,7 @@ def test_a_library_whose_settings_are_unknown_serves_one_pair(write, tmp_path, m
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
     ports = ["sets.py:f", "lambda: arrays.precision"]
     pairs = [Pair(port, "@() 64", port, "", folder=tmp_path) for port in ports]
-    with Pool(1) as pool:
+    with WorkerPool(1) as pool:
         assert [result.verdict for _, result in pool.run(pairs, SETTINGS)] == ["agree", "differ"]
 
 

@@ -13,7 +13,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from pyml.parity.core import regex
-from pyml.parity.core.coverage import Need, Site, brief, entry
+from pyml.parity.core.coverage import BranchSite, Need, brief, entry
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.precedence import regrouped
@@ -68,12 +68,12 @@ _CALLS_BY_NAME = re.compile(rb"\b(feval|str2func)\b")
 class Branches:
     """Sites are numbered from 0 in each file. In an edit, `{0}` and `{1}` stand for two slots."""
 
-    sites: tuple[Site, ...]
+    sites: tuple[BranchSite, ...]
     edits: tuple[tuple[Edit, int, int], ...]
     names: Mapping[int, str]  # of each named function, by the number of its entry
     held: tuple[tuple[str, int], ...]  # each `@name` or quoted name, and the function that it is in
 
-    def numbered(self, first: int) -> tuple[list[Site], list[Edit]]:
+    def numbered(self, first: int) -> tuple[list[BranchSite], list[Edit]]:
         """With the sites numbered from `first`. Octave counts slots from 1."""
 
         def moved(needs: tuple[Need, ...]) -> tuple[Need, ...]:
@@ -94,13 +94,13 @@ class Branches:
 
 @functools.lru_cache(maxsize=2048)
 def branches(parsed: Parsed) -> Branches:
-    finder = _Finder(parsed)
+    finder = _MatlabSiteFinder(parsed)
     return Branches(tuple(finder.sites), tuple(finder.edits), finder.names, tuple(finder.held))
 
 
-class _Finder:
+class _MatlabSiteFinder:
     def __init__(self, parsed: Parsed) -> None:
-        self.sites: list[Site] = []
+        self.sites: list[BranchSite] = []
         self.edits: list[tuple[Edit, int, int]] = []
         self.names: dict[int, str] = {}
         self.held: list[tuple[str, int]] = []
@@ -180,7 +180,7 @@ class _Finder:
     ) -> int:
         line, text = self._parsed.line(node), brief(text or self._written(node))
         counted = counted and _key(node) not in self._conditions
-        self.sites.append(Site(self._file, self._function, line, text, kind, counted))
+        self.sites.append(BranchSite(self._file, self._function, line, text, kind, counted))
         return len(self.sites) - 1
 
     def _wrap(self, node: Node, test: int, number: int, other: int | str = "") -> None:
@@ -197,7 +197,9 @@ class _Finder:
         statements = parser.inside(clause, "block")
         if statements and not lead.strip().isalpha():  # unless the clause is a new one
             body = line(statements[0]), line(statements[-1].end_byte - 1)
-        self.sites.append(Site(self._file, self._function, line(clause), text, "block", True, body))
+        self.sites.append(
+            BranchSite(self._file, self._function, line(clause), text, "block", True, body)
+        )
         edit = Edit(place, place, f"{lead}pyml_branch({{0}}, 0); ")
         self.edits.append((edit, len(self.sites) - 1, 0))
         return len(self.sites) - 1
@@ -331,18 +333,18 @@ class _Finder:
 
 
 _VISITS = {
-    "if_statement": _Finder._if,
-    "while_statement": _Finder._while,
-    "for_statement": _Finder._for,
-    "catch_clause": _Finder._catch,
-    "switch_statement": _Finder._switch,
-    "function_call": _Finder._call,
-    "lambda": _Finder._anonymous,
-    "handle_operator": _Finder._handle,
-    "string": _Finder._handle,
-    "boolean_operator": _Finder._logic,
-    "comparison_operator": _Finder._comparison,
-    "binary_operator": _Finder._mask,
+    "if_statement": _MatlabSiteFinder._if,
+    "while_statement": _MatlabSiteFinder._while,
+    "for_statement": _MatlabSiteFinder._for,
+    "catch_clause": _MatlabSiteFinder._catch,
+    "switch_statement": _MatlabSiteFinder._switch,
+    "function_call": _MatlabSiteFinder._call,
+    "lambda": _MatlabSiteFinder._anonymous,
+    "handle_operator": _MatlabSiteFinder._handle,
+    "string": _MatlabSiteFinder._handle,
+    "boolean_operator": _MatlabSiteFinder._logic,
+    "comparison_operator": _MatlabSiteFinder._comparison,
+    "binary_operator": _MatlabSiteFinder._mask,
 }
 
 

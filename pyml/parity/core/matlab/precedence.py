@@ -20,7 +20,7 @@ _LEVELS = (  # the loosest first
 
 
 @dataclass(frozen=True, eq=False)
-class _Group:
+class _Regrouped:
     """As much of a node as can be known of one that is not in the tree."""
 
     type: str
@@ -37,7 +37,7 @@ class _Group:
     def text(self) -> bytes:
         texts, waiting = [], self.children[::-1]
         while waiting:
-            if isinstance(part := waiting.pop(), _Group):
+            if isinstance(part := waiting.pop(), _Regrouped):
                 waiting += reversed(part.children)
             else:
                 texts.append(part.text or b"")
@@ -49,7 +49,7 @@ class _Group:
 
 def regrouped(node: Node) -> Node:
     """An expression with its operators grouped as MATLAB does. Only its top is changed."""
-    if isinstance(node, _Group) or not _is_loose(node):
+    if isinstance(node, _Regrouped) or not _is_loose(node):
         return node
     terms, waiting = [], [node]
     while waiting:
@@ -84,4 +84,4 @@ def _grouped(terms: list[Node]) -> Node:
 
 def _group(kind: str, children: list[Node]) -> Node:
     ends = (children[0].start_byte, children[-1].end_byte) if children else (0, 0)
-    return cast(Node, _Group(kind, children, *ends))
+    return cast(Node, _Regrouped(kind, children, *ends))

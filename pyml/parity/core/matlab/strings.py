@@ -39,7 +39,7 @@ def edits(parsed: Parsed, is_matlab: bool) -> list[Edit]:
     is_matlab |= any(_operator(n.parent) == "+" and len(parser.text(n)) != 3 for n in quoted)
     if not is_matlab and any(_shows_octave(parsed, node) for node in quoted):
         return []
-    reader = _Reader(parsed, is_matlab)
+    reader = _StringRewriter(parsed, is_matlab)
     for _ in range(3):  # to carry strings into the file's functions, and out again
         reader.edits = []
         walked(reader.scope(parsed.root))
@@ -75,7 +75,7 @@ def _shows_octave(parsed: Parsed, literal: Node) -> bool:
     return _operator(literal.parent) == "-" or bool(escapes and _callee(literal) not in _FORMATS)
 
 
-class _Reader:
+class _StringRewriter:
     """Its steps are for `walked`, since an edit that is left out would change the answer."""
 
     def __init__(self, parsed: Parsed, is_matlab: bool) -> None:

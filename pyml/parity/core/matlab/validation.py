@@ -20,7 +20,7 @@ _EMPTY = re.compile(r"^[\w.]+\.empty\b.*")  # double.empty(1, 0), which Octave l
 
 
 @dataclass(frozen=True)
-class Declared:
+class ArgumentDeclaration:
     """One line of a block."""
 
     node: Node
@@ -49,7 +49,7 @@ class Declared:
         return next(iter(parser.inside(self.node, "default_value")), None)
 
 
-def declarations(function: Node) -> list[Declared]:
+def declarations(function: Node) -> list[ArgumentDeclaration]:
     found = []
     for block in parser.parts(function, "arguments_statement"):
         attributes = {parser.text(word) for word in parser.inside(block, "attributes")}
@@ -57,7 +57,9 @@ def declarations(function: Node) -> list[Declared]:
         for line in parser.parts(block, "property"):
             is_named = line.named_children[0].type == "property_name"
             found.append(
-                Declared(line, roles[0] if roles else "named" if is_named else "positional")
+                ArgumentDeclaration(
+                    line, roles[0] if roles else "named" if is_named else "positional"
+                )
             )
     return found
 
@@ -66,15 +68,15 @@ def edits(parsed: Parsed, inner: Sequence[Edit]) -> Iterator[Edit]:
     """`inner` are edits to make in the defaults and validators, which move."""
     for function in parser.descendants(parsed.root, "function_definition"):
         if parser.parts(function, "arguments_statement"):
-            yield from _Function(parsed, function, inner).edits()
+            yield from _ValidatedFunction(parsed, function, inner).edits()
 
 
-class _Function:
+class _ValidatedFunction:
     def __init__(self, parsed: Parsed, node: Node, inner: Sequence[Edit]) -> None:
         self._parsed, self._node, self._inner = parsed, node, inner
         self._lines = declarations(node)
 
-    def _with_role(self, role: str) -> list[Declared]:
+    def _with_role(self, role: str) -> list[ArgumentDeclaration]:
         return [line for line in self._lines if line.role == role]
 
     def edits(self) -> Iterator[Edit]:
@@ -111,7 +113,7 @@ class _Function:
             f"varargin, {required}, {len(self._with_role('repeating'))}, {{{fields}}});"
         ) + "".join(f" {root} = struct();" for root in dict.fromkeys(root for root, _ in named))
 
-    def _statements(self, line: Declared) -> str:
+    def _statements(self, line: ArgumentDeclaration) -> str:
         name, place = line.name, self._with_role(line.role).index(line) + 1
         if name == "~" or line.role == "output":
             return ""
@@ -132,7 +134,7 @@ class _Function:
             return f"{given} else, {default} end, {self._checks(line)}"
         return f"{given} {self._checks(line)} end"
 
-    def _checks(self, line: Declared) -> str:
+    def _checks(self, line: ArgumentDeclaration) -> str:
         name, steps = line.name, []
         if line.sizes or line.octave_class:
             sizes = " ".join("NaN" if size is None else str(size) for size in line.sizes)

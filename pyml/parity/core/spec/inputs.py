@@ -30,10 +30,10 @@ _LET = re.compile(r"([A-Za-z_]\w*(?:\.[A-Za-z]\w*)*)\s*=(?!=)\s*(\S.*)", re.DOTA
 
 
 def parse_inputs(text: str) -> Inputs:
-    return _Reader(text).inputs()
+    return _SpecReader(text).inputs()
 
 
-class _Reader:
+class _SpecReader:
     """Of a whole spec or, given the inputs of a class's constructor, of one of its calls."""
 
     def __init__(self, text: str, constructor: Inputs | None = None) -> None:
@@ -81,7 +81,7 @@ class _Reader:
         inputs = repeats.with_omissions(inputs, optional, options)
         if not self._calls:
             return inputs
-        methods = {name: _Reader(text, inputs).inputs() for name, text in self._calls.items()}
+        methods = {name: _SpecReader(text, inputs).inputs() for name, text in self._calls.items()}
         return repeats.with_calls(inputs, methods)
 
     def _read(self, statement: Statement) -> None:

@@ -29,6 +29,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyml.parity.core.errors import ParityError
+from pyml.parity.core.model import Case
 
 Array = NDArray[Any]
 Value = Any
@@ -297,6 +298,11 @@ def fingerprint(value: Any) -> Hashable:
     if type(value) is float:
         return value.hex()
     return value if isinstance(value, str | int) else repr(value)
+
+
+def key_of(case: Case) -> int:
+    """Returns a number that two cases share only if the original is asked the same of both."""
+    return hash((fingerprint((case.values, dict(case.globals))), case.stream, case.asked))
 
 
 def _coordinates(entries: Any) -> Sequence[Array]:

@@ -56,9 +56,9 @@ def to_python(value: Value, form: Form = NATURAL) -> Any:
     if isinstance(value, StructArray):
         return _sequence(value.items, form)
     if isinstance(value, Handle):
-        from pyml.parity.core.values.handles import Function
+        from pyml.parity.core.values.callables import Conversions, PythonHandle
 
-        return Function(value)
+        return PythonHandle(value, Conversions(to_python, from_python))
     if isinstance(value, Dictionary):
         return Shared({key: to_python(item) for key, item in value.items().items()})
     if isinstance(value, Instance):  # the port's side makes the object

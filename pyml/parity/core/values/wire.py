@@ -52,7 +52,7 @@ def encode(value: Value) -> list[Buffer]:
 
 
 def decode(data: bytes | Array) -> Value:
-    return _Reader(data).run()[0]
+    return _WireReader(data).run()[0]
 
 
 def _doubles(numbers: Iterable[float]) -> bytes:
@@ -136,7 +136,7 @@ def _payload(kind: int, members: Sequence[Value]) -> Iterator[Buffer]:
         yield data
 
 
-class _Reader:
+class _WireReader:
     def __init__(self, data: bytes | Array) -> None:
         self._data = data
         self._at = 0

@@ -4,24 +4,24 @@ import collections
 import contextlib
 import functools
 import logging
-import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyml.parity.core import config
+from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, reason_of, suggestion
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Pair
 from pyml.parity.core.target import Target, resolve
-from pyml.parity.core.values import Opaque, count_elements, leaves_of
+from pyml.parity.core.values import Opaque, count_elements, leaves_of, paths
 from pyml.parity.core.values.literals import octave_literal
 from pyml.parity.engine.callbacks import subfunctions_of, with_subfunctions
 from pyml.parity.engine.calls.folders import ordered
-from pyml.parity.inputs.calls import leaves, selection, store
+from pyml.parity.inputs.calls import selection, store
 from pyml.parity.inputs.calls.owners import Owner, owner_of
-from pyml.parity.inputs.calls.store import Call, Captured
+from pyml.parity.inputs.calls.store import Captured, CapturedCall
 from pyml.parity.sides.octave.capture import Capture, Taken
 from pyml.parity.sides.octave.original import Original
 
@@ -38,7 +38,7 @@ class Driver:
 
 
 @dataclass(frozen=True)
-class _Function:
+class _Watched:
     name: str  # as it is shown: with its folder, if it has a paired namesake
     target: Target
     calls_file: Path
@@ -90,7 +90,7 @@ def capture(
     return summary
 
 
-def _functions(pairs: Sequence[Pair]) -> list[_Function]:
+def _functions(pairs: Sequence[Pair]) -> list[_Watched]:
     """Each original that can be watched, once."""
     found: dict[tuple[Path, Owner], tuple[Pair, Target]] = {}
     for pair in pairs:
@@ -108,7 +108,7 @@ def _functions(pairs: Sequence[Pair]) -> list[_Function]:
         name = store.function_of(pair)
         if sharing[file] > 1:
             name = owner.path.removesuffix(".m") + "".join(name.partition(">")[1:])
-        functions.append(_Function(name, target, file, owner.path))
+        functions.append(_Watched(name, target, file, owner.path))
     return functions
 
 
@@ -116,7 +116,7 @@ def _store(
     label: str,
     made: dict[int, Captured],
     pairs: Sequence[Pair],
-    functions: Sequence[_Function],
+    functions: Sequence[_Watched],
     summary: Summary,
 ) -> None:
     """Merge one driver's calls with those stored by now, as another capture may have run."""
@@ -164,7 +164,7 @@ def _driver(text: str, home: Path) -> Driver:
 
 
 def _run(
-    driver: Driver, shared: Pair, functions: Sequence[_Function], timeout: float, summary: Summary
+    driver: Driver, shared: Pair, functions: Sequence[_Watched], timeout: float, summary: Summary
 ) -> dict[int, Captured]:
     """The calls that it made, by the place of their function."""
     names, targets = [f.name for f in functions], [f.target for f in functions]
@@ -197,26 +197,26 @@ def _run(
         smallest = [min(each, key=lambda c: count_elements(c.values)) for each in usable.values()]
         portable = functools.partial(_portable, watching, shared.folder.resolve(), driver.label)
         captured = {}
-        for (number, each), (seconds, draws) in zip(
+        for (number, each), (work, draws) in zip(
             usable.items(), watching.again(smallest), strict=True
         ):
             calls = list(map(portable, each))
-            seconds = 2.0 ** round(math.log2(seconds)) if seconds > 0 else 0.0
+            work = work and Effort.of(work).per_case
             if draws:
-                places = selection.chosen(calls, seconds)
+                places = selection.chosen(calls, work)
                 drawn = watching.again([each[place] for place in places])
                 calls = [
                     calls[p]._replace(draws=d) for p, (_, d) in zip(places, drawn, strict=True)
                 ]
-            captured[number] = Captured(calls, seconds)
+            captured[number] = Captured(calls, work)
         summary.is_interrupted = watching.is_interrupted
         return captured
 
 
-def _portable(watching: Capture, home: Path, label: str, taken: Taken) -> Call:
+def _portable(watching: Capture, home: Path, label: str, taken: Taken) -> CapturedCall:
     """With each file named from the project's folder, where a check runs."""
     changes = {}
-    for path, text in leaves.walk(taken.values):
+    for path, text in paths.walk(taken.values):
         if not isinstance(text, str) or not 0 < len(text) < _LONGEST_PATH or not text.isprintable():
             continue
         if os.path.isabs(text) and len(Path(text).parts) > 2:  # noqa: PTH117
@@ -227,8 +227,8 @@ def _portable(watching: Capture, home: Path, label: str, taken: Taken) -> Call:
                 changes[path] = _from(home, real) + "/" * text.endswith("/")
         elif taken.folder != home and "." in text and os.path.isfile(taken.folder / text):  # noqa: PTH113
             changes[path] = _from(home, taken.folder / text)
-    values = leaves.replaced(taken.values, changes) if changes else taken.values
-    return Call(values, taken.asked, taken.globals, (), taken.caller, label)
+    values = paths.replaced(taken.values, changes) if changes else taken.values
+    return CapturedCall(values, taken.asked, taken.globals, (), taken.caller, label)
 
 
 def _from(home: Path, path: Path) -> str:

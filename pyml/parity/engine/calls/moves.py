@@ -24,6 +24,7 @@ from pyml.parity.core.values import (
     Value,
     fields_of,
     is_sparse,
+    paths,
 )
 from pyml.parity.engine.calls import positions
 from pyml.parity.engine.calls.scores import Observed, is_one_less, is_same, wrong_in
@@ -43,7 +44,7 @@ class Slot(NamedTuple):
     """An argument or a field, with what it is in each call that has it."""
 
     name: str
-    path: leaves.Path
+    path: paths.Path
     cases: list[Case]
     values: list[Value]
 
@@ -80,9 +81,9 @@ class Moves:
     @functools.cached_property
     def _slots(self) -> list[Slot]:
         """Those that the user has said nothing of, and that the original or the port mentions."""
-        slots: dict[leaves.Path, Slot] = {}
+        slots: dict[paths.Path, Slot] = {}
         for case in self.cases:
-            for path, value in leaves.walk(case.values):
+            for path, value in paths.walk(case.values):
                 fields = [key for key in path[1:] if isinstance(key, str)]
                 if not path or len(fields) < len(path) - 1 or value is OMITTED:
                     continue

@@ -7,13 +7,12 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.errors import Stalled, tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import parse_outputs
-from pyml.parity.core.values import fields_of
-from pyml.parity.engine import outputs
 from pyml.parity.engine.calls.scores import Observed
+from pyml.parity.engine.subjects.base import ChosenOutputs
+from pyml.parity.engine.subjects.function import FunctionSubject
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Port
-from pyml.parity.sides.port.call import matching_name
+from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
 
@@ -22,14 +21,14 @@ class Observer:
         self,
         text: str | None,
         names: Sequence[str],
-        original: Original,
+        original: LiveReference,
         port: Port,
         declared: Conventions,
     ) -> None:
         self._text, self._names = text, names
         self._original, self._port = original, port
         self._declared = declared
-        self._returns = [n for n in original.target.source.returns if n != "varargout"]
+        self._subject = FunctionSubject(original.target)
         self._answers: dict[tuple[int, str, int | None], Outcome] = {}
         self._counts: dict[tuple[Conventions, int], int] = {}
 
@@ -40,9 +39,7 @@ class Observer:
         self._counts |= {(conventions, id(c.values)): n for c, n in zip(cases, counts, strict=True)}
         text = self._text
         if text is None:
-            spare = ["ans"] if max(counts) == 1 else [f"out{n + 1}" for n in range(max(counts))]
-            names = [f"{n}_" if parse_outputs(n)[0][0].channel else n for n in self._returns]
-            text = "; ".join([*names, *spare[len(names) :]][: max(counts)])
+            text = "; ".join(self._subject.output_names(max(counts)))
         wanted, asked = parse_outputs(text)
         wanted = tuple(output for output in wanted if not output.channel)
         request = replace(plain, outputs=wanted, asked=asked)
@@ -55,37 +52,34 @@ class Observer:
             ]
         else:
             cases = [case._replace(asked=None) for case in cases]
-        ports = Bench(self._original, self._port, request, False).split(cases, returned, None)
+        ports = Bench(self._original, self._port, request).split(cases, returned, None)
         trials = map(Trial, cases, self._answered(cases, text, request), ports)
         return [Observed(trial, wanted) for trial in trials]
 
     def probe(self, case: Case) -> Outcome:
         request = Request(self._names, asked=case.asked or 0)
         with tolerated(Stalled):
-            return Bench(self._original, self._port, request, False).probe_original([case])[0]
+            return Bench(self._original, self._port, request).probe_original([case])[0]
         return Outcome()
 
     def bench(
         self, conventions: Conventions, trials: Sequence[Trial]
-    ) -> tuple[Bench, outputs.Chosen]:
+    ) -> tuple[Bench, ChosenOutputs]:
         def count(case: Case) -> int:
             return self._counts.get((conventions, id(case.values)), 0)
 
         cases = [trial.case for trial in trials if not (trial.original.error or trial.port.error)]
         fullest = sorted(cases or [trials[0].case], key=count)[-1:]
         original, port = self._original, self._port
-        chosen = outputs.choose(self._text, self._names, original, port, fullest, conventions)
-        return Bench(original, port, chosen.request, False), chosen
+        chosen = self._subject.choose_outputs(
+            self._text, self._names, original, port, fullest, conventions
+        )
+        return Bench(original, port, chosen.request), chosen
 
     def _count(self, outcome: Outcome) -> int:
         """How many of the original's outputs the port has returned."""
         gives, returned = self._original.gives, outcome.values[0] if outcome.values else None
-        count = 1
-        if isinstance(returned, tuple) and gives != 1:
-            count = len(returned)
-        elif fields := fields_of(returned):
-            named = [bool(matching_name(name, map(str, fields))) for name in self._returns]
-            count = max([*named, False].index(False), 1)
+        count = self._subject.count_returned(returned, gives)
         return min(count, gives) if gives >= 0 else count
 
     def _answered(self, cases: Sequence[Case], text: str, request: Request) -> list[Outcome]:

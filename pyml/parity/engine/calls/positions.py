@@ -7,7 +7,7 @@ import numpy as np
 
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Case, Outcome
-from pyml.parity.core.values import Value
+from pyml.parity.core.values import Value, paths
 from pyml.parity.inputs.calls import leaves
 
 _MARK = -7
@@ -25,12 +25,12 @@ def may_be_positions(value: Value) -> bool:
 
 
 def is_subscript(
-    case: Case, path: leaves.Path, column: int | None, probe: Callable[[Case], Outcome]
+    case: Case, path: paths.Path, column: int | None, probe: Callable[[Case], Outcome]
 ) -> bool:
     """Whether Octave, given a value that no position has, complains of it as a subscript."""
-    value = dict(leaves.walk(case.values))[path].astype(float)
+    value = dict(paths.walk(case.values))[path].astype(float)
     value[..., slice(None) if column is None else column] = _MARK
-    marked = case._replace(values=leaves.replaced(case.values, {path: value}), draws=None)
+    marked = case._replace(values=paths.replaced(case.values, {path: value}), draws=None)
     return _AS_SUBSCRIPT.search(probe(marked).error) is not None
 
 

@@ -1,7 +1,6 @@
 """A pair's captured calls, made ready to check: as cases, with conventions, and with variations."""
 
 import inspect
-import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,14 +9,15 @@ from typing import Any
 from pyml.parity.compare.judge import Judge
 from pyml.parity.core import steps
 from pyml.parity.core.conventions import NARGIN, Conventions, as_toml
+from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, Undecided, tolerated
 from pyml.parity.core.model import DEFAULT_CASES, Case, Form, Pair, Settings
 from pyml.parity.core.values import OMITTED, count_elements
-from pyml.parity.engine import outputs
 from pyml.parity.engine.calls.moves import Lines, Moves
 from pyml.parity.engine.calls.observer import Observer
 from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
 from pyml.parity.engine.calls.screen import Screen
+from pyml.parity.engine.subjects.base import ChosenOutputs
 from pyml.parity.inputs.calls import declared, ranges
 from pyml.parity.inputs.calls.cases import arranged
 from pyml.parity.inputs.calls.parts import Context
@@ -27,15 +27,16 @@ from pyml.parity.inputs.calls.wanted import is_wanted
 from pyml.parity.inputs.generate.sampler import Hints
 from pyml.parity.inputs.mutate import Domain
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded, Port
-from pyml.parity.sides.port.call import Call, matching_name
+from pyml.parity.sides.port.call import Binding, matching_name
+from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
-# Effort is planned from the cost that was measured at capture, so that no clock decides it now.
-_VARYING_SECONDS, _EXPERIMENT_SECONDS = 0.7, 3.0
+# In operations: for all variations, and for the experiments that work out conventions.
+_FOR_VARYING, _FOR_EXPERIMENTS = 280_000, 1_200_000
+_PER_VARIATION, _PER_ELEMENT = 160, 0.8  # what making and judging one adds to the original's work
 _RUNS = 8  # of the original for each variation: to screen it, compare, measure noise and trace
-_CHEAP_SECONDS = 1e-3
+_CHEAP = 400
 _FEWEST_VARIATIONS = 8
 _NEAR_FILES = 4
 # Code with one of these words may act on a text, as a command or as the name of a file.
@@ -46,7 +47,7 @@ _ACTING = frozenset({"system", "unix", "dos", "popen", "eval", "evalc", "urlread
 class Real:
     cases: list[Case]  # the real calls, and then any that `[arguments]` makes of them
     bench: Bench
-    chosen: outputs.Chosen
+    chosen: ChosenOutputs
     feed: VariedFeed
     domains: Domains
     wanted: int
@@ -54,7 +55,12 @@ class Real:
 
 
 def on_real_calls(
-    pair: Pair, captured: Captured, original: Original, port: Port, settings: Settings, hints: Hints
+    pair: Pair,
+    captured: Captured,
+    original: LiveReference,
+    port: Port,
+    settings: Settings,
+    hints: Hints,
 ) -> Real:
     names, cases = _arranged(captured, original, port.loaded)
     said = declared.Declared(pair.arguments, names)
@@ -76,10 +82,10 @@ def on_real_calls(
         observer.probe,
         pair.outputs is not None,
     )
-    if not (seconds := captured.seconds):  # the driver left no Octave in which to time a call
-        observer.observe(conventions, cases[:1])
-        seconds = 2.0 ** round(math.log2(original.seconds_per_case))
-    reconciler = Reconciler(moves, observer.observe, _EXPERIMENT_SECONDS / seconds)
+    effort = Effort(captured.work)
+    if not captured.work:  # the driver left no Octave in which to count it
+        effort = Bench(original, port, Request(names, asked=cases[0].asked or 0)).effort(cases[:1])
+    reconciler = Reconciler(moves, observer.observe, effort.affordable(_FOR_EXPERIMENTS))
     learnt = reconciler.improved((), safely=True)
     trials = reconciler.trials(learnt)
     answered = [trial for trial in trials if not trial.original.error]
@@ -109,11 +115,12 @@ def on_real_calls(
         said.bounds,
         ranges.thresholds_in(f"{code}\n{port.loaded.source}"),
         {(n,) for n, name in enumerate(names) if re.search(rf"\b{name}\s*[=~!]=\s*0", code)},
-        is_cheap=seconds < _CHEAP_SECONDS,
+        is_cheap=effort.per_case < _CHEAP,
     )
     domains = Domains([*models, *chosen_too], context)
     elements = count_elements(models[len(models) // 2].values) if models else 0
-    affordable = int(_VARYING_SECONDS / (_RUNS * seconds + 4e-4 + 2e-6 * elements))
+    per_variation = Effort(_RUNS * effort.per_case + _PER_VARIATION + _PER_ELEMENT * elements)
+    affordable = per_variation.affordable(_FOR_VARYING)
     listed = [*(trial.case for trial in trials), *chosen_too]
     wanted = settings.cases or min(len(listed) + max(affordable, _FEWEST_VARIATIONS), DEFAULT_CASES)
     feed = VariedFeed(domains, hints.numbers, settings.seed or 0, wanted - len(models), original)
@@ -121,7 +128,7 @@ def on_real_calls(
 
 
 def before_declared(
-    forms: Sequence[Form], captured: Captured, original: Original, bench: Bench
+    forms: Sequence[Form], captured: Captured, original: LiveReference, bench: Bench
 ) -> tuple[list[Case], Callable[[Case], Domain | None], list[str]]:
     """The real calls as cases of declared inputs, their domains, and a note on any left out."""
     _, cases = _arranged(captured, original, bench.port.loaded, [form.keyword for form in forms])
@@ -144,7 +151,7 @@ def before_declared(
 
 
 def _arranged(
-    captured: Captured, original: Original, loaded: Loaded, options: Sequence[str] = ()
+    captured: Captured, original: LiveReference, loaded: Loaded, options: Sequence[str] = ()
 ) -> tuple[list[str], list[Case]]:
     parameters = loaded.signature.parameters.values() if loaded.signature else ()
     takes_any = any(p.kind is inspect.Parameter.VAR_KEYWORD for p in parameters)
@@ -187,7 +194,7 @@ def _proposal(
 def _refusal(port: Port, request: Request, case: Case) -> str:
     """Why the port's signature cannot take a call; empty if it can."""
     arguments = port.arguments(case, request)
-    given, keywords = Call(port.loaded, request.names).arranged(arguments, case.forms, None)
+    given, keywords = Binding(port.loaded, request.names).arranged(arguments, case.forms, None)
     try:
         if port.loaded.signature:
             port.loaded.signature.bind(*given, **keywords)

@@ -45,8 +45,7 @@ class Screen:
         return []
 
     def _run(self, cases: Sequence[Case]) -> list[Outcome]:
-        patience = _PATIENCE + 200 * self._bench.reference.seconds_per_case
-        return self._bench.screen(cases, patience, _Singular())
+        return self._bench.screen(cases, self._bench.patience(_PATIENCE), _Singular())
 
     def _is_usual(self, outcome: Outcome) -> bool:
         if outcome.error or not self._usual:

@@ -13,14 +13,14 @@ import numpy as np
 
 from pyml.parity.compare.judge import Ruling
 from pyml.parity.core import budget, steps
-from pyml.parity.core.coverage import MOST_WORK, Trace
+from pyml.parity.core.coverage import MOST_WORK, BranchTrace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Sample, Trial
 from pyml.parity.core.values import count_elements
-from pyml.parity.engine.coverage.atlas import Atlas
-from pyml.parity.engine.coverage.survey import Survey
+from pyml.parity.engine.coverage.branch_map import BranchMap
+from pyml.parity.engine.coverage.meter import CoverageMeter
 from pyml.parity.engine.findings import Findings
-from pyml.parity.engine.ledger import TELLING
+from pyml.parity.engine.ledger import CLEAR_CUT
 from pyml.parity.engine.phase import Check, Phase, Skip
 from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.mutate import Domain
@@ -43,12 +43,14 @@ class _Cost(NamedTuple):
 
 def _large_inputs(check: Check, findings: Findings) -> Findings | Skip:
     """Grows each free size of a middling case, and then all of them together."""
-    ready, searched, survey = check.ready, findings.searched, findings.branches
-    if not (survey and ready.original) or searched.evidence.whole_domain:
+    ready, searched, meter = check.ready, findings.searched, findings.branches
+    if not (meter and ready.reference.live) or searched.evidence.whole_domain:
         return Skip("there is no other input to run")
-    answered = [t for t in searched.telling[:8] if not t.original.error and ready.domain(t.case)]
+    answered = [
+        t for t in searched.clear_cut[:8] if not t.original.error and ready.supply.domain(t.case)
+    ]
     answered.sort(key=lambda trial: count_elements(trial.case.values))
-    domain = ready.domain(answered[len(answered) // 2].case) if answered else None
+    domain = ready.supply.domain(answered[len(answered) // 2].case) if answered else None
     if not domain or not (sample := domain.sample((trial := answered[len(answered) // 2]).case)):
         return Skip("no case can be edited")
     free = [name for name, (_, high) in domain.size_limits(sample).items() if high == math.inf]
@@ -58,7 +60,7 @@ def _large_inputs(check: Check, findings: Findings) -> Findings | Skip:
     rng = generator(ready.seed, 0, 0)
     for names in [[name] for name in free[:_MOST_WAYS]] + [free] * (len(free) > 1):
         try:
-            if found := _grow(survey, domain, trial, sample, names, rng):
+            if found := _grow(meter, domain, trial, sample, names, rng):
                 return findings.with_difference(found)
         except (Stalled, MemoryError):  # no fault of a pair that was never promised these sizes
             _log.debug("A large input was given up", exc_info=True)
@@ -72,16 +74,16 @@ LARGE_INPUTS = Phase(_STEP, _large_inputs, share=0.5, seconds=30)
 
 
 def _grow(
-    survey: Survey,
+    meter: CoverageMeter,
     domain: Domain,
     small: Trial,
     sample: Sample,
     names: Sequence[str],
     rng: np.random.Generator,
 ) -> Ruling | None:
-    judge = survey.judge
+    judge = meter.judge
     first = max(sample.sizes[name] for name in names)
-    work = max((atlas.work_of(small.case) for atlas in survey.atlases), default=0)
+    work = max((branch_map.work_of(small.case) for branch_map in meter.maps), default=0)
     costs = [_Cost(max(first, 1), work, _numbers(small), 0)]
     for size in _sizes(domain, sample, names):
         foreseen = _foreseen(costs, size)
@@ -94,9 +96,11 @@ def _grow(
         if case is None:
             break
         # The first step is traced for its work, and the later ones only if they may reach more.
-        traces: dict[Atlas, list[Trace]] = {
-            atlas: survey.trace(atlas, [case]) if len(costs) == 1 or not atlas.is_complete else []
-            for atlas in survey.atlases
+        traces: dict[BranchMap, list[BranchTrace]] = {
+            branch_map: meter.trace(branch_map, [case])
+            if len(costs) == 1 or not branch_map.is_complete
+            else []
+            for branch_map in meter.maps
         }
         work = max((trace.work for own in traces.values() for trace in own), default=0)
         if work > MOST_WORK:
@@ -109,9 +113,9 @@ def _grow(
         seconds = time.monotonic() - began
         if judge.settle(rulings) and not ruling.trial.port.error.startswith("MemoryError"):
             return ruling
-        if ruling.status not in TELLING or ruling.trial.original.error:
+        if ruling.status not in CLEAR_CUT or ruling.trial.original.error:
             break
-        survey.record([ruling.trial], "steered", traces)
+        meter.record([ruling.trial], "steered", traces)
         costs.append(_Cost(size, max(work, foreseen.work), _numbers(ruling.trial), seconds))
     return None
 

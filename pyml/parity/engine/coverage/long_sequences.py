@@ -17,16 +17,16 @@ import numpy as np
 from pyml.parity.compare.judge import Ruling
 from pyml.parity.core import steps
 from pyml.parity.core.budget import OutOfBudget
-from pyml.parity.core.coverage import Trace
+from pyml.parity.core.coverage import BranchTrace
 from pyml.parity.core.errors import ParityError, Stalled, Undecided
 from pyml.parity.core.matlab.classes import Classdef, Method
 from pyml.parity.core.model import Case, Sample, Trial
 from pyml.parity.core.spec import Group, Variable, repeats
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import Returned, count_elements
-from pyml.parity.engine.coverage.atlas import Atlas
-from pyml.parity.engine.coverage.survey import Survey
-from pyml.parity.engine.ledger import TELLING
+from pyml.parity.engine.coverage.branch_map import BranchMap
+from pyml.parity.engine.coverage.meter import CoverageMeter
+from pyml.parity.engine.ledger import CLEAR_CUT
 from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.methods import counts
 from pyml.parity.inputs.spec_domain import SpecDomain
@@ -43,14 +43,14 @@ _MOST_CHOICES = 4
 _MOST_FILES = 10
 
 
-class _Kind(NamedTuple):
+class _CallKind(NamedTuple):
     """A kind of call: a method, and which of its choices every call makes, if they all make one."""
 
     method: int
     choice: int | None
 
 
-class _Start(NamedTuple):
+class _Opening(NamedTuple):
     """A case with no calls yet, and the counts that hold for its arguments, in ascending order."""
 
     case: Case
@@ -107,12 +107,12 @@ class LongSequences:
             f"{why}. To leave that out, declare: inputs = {line}"
         )
 
-    def compare(self, survey: Survey, seed: int) -> Ruling | None:
+    def compare(self, meter: CoverageMeter, seed: int) -> Ruling | None:
         """The first difference. Raises Undecided if a count could not be passed."""
         starts = [start for start in self._starts if start.largest <= self._reach] or self._starts
         if not (starts and self._pairs):
             return None
-        bench = survey.judge.bench
+        bench = meter.judge.bench
         outcomes = bench.reference.run([start.case for start in starts], bench.request)
         starts = [s for s, o in zip(starts, outcomes, strict=True) if not o.error] or starts
         start, rng = max(starts, key=lambda start: start.largest), generator(seed, 1, 0)
@@ -120,7 +120,7 @@ class LongSequences:
         try:
             for length, filling, last in self._planned(start):
                 sample = self._sample(start.case, length, filling, last, rng)
-                if found := self._judged(survey, sample, start.case.stream):
+                if found := self._judged(meter, sample, start.case.stream):
                     return found
                 passed += length > min(start.largest, self._reach)
         except Undecided:
@@ -133,7 +133,7 @@ class LongSequences:
             steps.skip("trying long sequences of calls", why)
         return None
 
-    def _planned(self, start: _Start) -> Iterator[tuple[int, _Kind, _Kind]]:
+    def _planned(self, start: _Opening) -> Iterator[tuple[int, _CallKind, _CallKind]]:
         """Each sequence: how many calls fill, their kind, and that of the call that follows.
 
         Every pair of kinds passes the largest count. Then, while they are cheap, come sequences
@@ -154,22 +154,24 @@ class LongSequences:
                 left -= length
                 yield length, *pair
 
-    def _judged(self, survey: Survey, sample: Sample | None, stream: int) -> Ruling | None:
+    def _judged(self, meter: CoverageMeter, sample: Sample | None, stream: int) -> Ruling | None:
         cases = self._domain.cases([sample], [stream]) if sample else []
-        rulings = survey.judge.screen(cases) if cases else []
-        if found := survey.judge.settle(rulings):
+        rulings = meter.judge.screen(cases) if cases else []
+        if found := meter.judge.settle(rulings):
             return found
         for ruling in rulings:
             if sample and (place := _first_parting(ruling.trial)) < sample.sizes[repeats.CALLS]:
                 shorter = self._domain.resized(sample, {repeats.CALLS: range(int(place))})
-                return self._judged(survey, shorter, stream)
-            if ruling.status in TELLING:
+                return self._judged(meter, shorter, stream)
+            if ruling.status in CLEAR_CUT:
                 # Tracing is dear, so a side with nothing left to reach is spared it.
-                spared: dict[Atlas, list[Trace]] = {a: [] for a in survey.atlases if a.is_complete}
-                survey.record([ruling.trial], "steered", spared)
+                spared: dict[BranchMap, list[BranchTrace]] = {
+                    a: [] for a in meter.maps if a.is_complete
+                }
+                meter.record([ruling.trial], "steered", spared)
         return None
 
-    def _drawn_starts(self) -> list[_Start]:
+    def _drawn_starts(self) -> list[_Opening]:
         """The smaller half of some cases, which are the same on every run."""
         drawn = self._domain.drawn(generator(0), _STARTS)
         bare = [sample for s in drawn if (sample := self._domain.resized(s, {repeats.CALLS: []}))]
@@ -177,7 +179,7 @@ class LongSequences:
         middle = np.median([count_elements(case.values) for case in cases] or [0])
         return [self._start(case) for case in cases if count_elements(case.values) <= middle]
 
-    def _start(self, case: Case) -> _Start:
+    def _start(self, case: Case) -> _Opening:
         """A struct's fields and the options go by their names, other arguments by their places."""
         numbers: list[tuple[str, set[str], float]] = []
         for place, (name, value) in enumerate(
@@ -203,20 +205,20 @@ class LongSequences:
         if self._loaded.classdef:
             variables = {v.name for v in self._inputs.variables if v.whole}
             literals |= {number for path, _, number in numbers if path in variables}
-        return _Start(case, _whole(known), _whole({n for n in literals if n % 1 == 0}))
+        return _Opening(case, _whole(known), _whole({n for n in literals if n % 1 == 0}))
 
-    def _kinds(self) -> list[tuple[_Kind, _Kind]]:
+    def _kinds(self) -> list[tuple[_CallKind, _CallKind]]:
         """Each kind of call that may change what is remembered, with each that may show it."""
         described = self._loaded.classdef
         filling, showing = [], []
         for number, group in enumerate(self._groups):
             most = max((_options(variable) for _, variable in self._choices(group)), default=0)
-            steady = [_Kind(number, choice) for choice in range(min(most, _MOST_CHOICES))]
+            steady = [_CallKind(number, choice) for choice in range(min(most, _MOST_CHOICES))]
             method = described.methods.get(group.name) if described else None
             if not (described and method and _only_reads(method, described)):
-                filling += [*steady, _Kind(number, None)]
+                filling += [*steady, _CallKind(number, None)]
             if not described or (method and method.outputs > method.gives_itself):
-                showing += steady or [_Kind(number, None)]
+                showing += steady or [_CallKind(number, None)]
         return [(kind, last) for kind in filling for last in dict.fromkeys([kind, *showing])]
 
     def _choices(self, group: Group) -> list[tuple[int, Variable]]:
@@ -225,7 +227,12 @@ class LongSequences:
         return [(at, v) for at, v in variables if _options(v) and v.name not in self._held]
 
     def _sample(
-        self, start: Case, length: int, filling: _Kind, last: _Kind, rng: np.random.Generator
+        self,
+        start: Case,
+        length: int,
+        filling: _CallKind,
+        last: _CallKind,
+        rng: np.random.Generator,
     ) -> Sample | None:
         """Of a class the last call is one of the sequence. Of a function it is the case's own."""
         base, is_class = start.sample, bool(self._loaded.classdef)
@@ -260,7 +267,7 @@ class LongSequences:
         group, shares = self._groups[method], self._shares_kept
         if method not in shares and any(not step.name for step in group.item.derivations):
             shares[method] = 1
-            kind, tried = _Kind(method, None), min(100, self._longest - 1)
+            kind, tried = _CallKind(method, None), min(100, self._longest - 1)
             rng = generator(0)
             samples = [self._sample(s.case, tried, kind, kind, rng) for s in self._starts[:4]]
             cases = self._domain.cases([s for s in samples if s], [0] * len(samples))

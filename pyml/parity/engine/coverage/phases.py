@@ -5,11 +5,10 @@ from dataclasses import replace
 from pyml.parity.core.coverage import Coverage
 from pyml.parity.core.model import DEFAULT_CASES
 from pyml.parity.core.spec.repeats import ALIKE
+from pyml.parity.engine.coverage.meter import CoverageMeter
 from pyml.parity.engine.coverage.steering import Steering
-from pyml.parity.engine.coverage.survey import Survey
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check, Phase, Skip
-from pyml.parity.inputs.spec_domain import SpecDomain
 
 # How many of the search's cases are traced: at first, if a branch is rare, and if one is missed.
 _TRACED_AT_FIRST, _TRACED_IF_RARE, _TRACED_IF_MISSED = 48, 250, DEFAULT_CASES
@@ -21,55 +20,56 @@ def _measure(check: Check, findings: Findings) -> Findings | Skip:
     """Adds the record of the branches, which the phases after this one add their cases to."""
     if not (findings.searched.evidence.compared and check.settings.explore):
         return Skip("no case was compared, or no branch is wanted")
-    survey = Survey(check.ready.judge, check.ready.original, findings.searched.telling)
-    for atlas in survey.atlases:
-        survey.extend(atlas, _TRACED_AT_FIRST)
-        if not atlas.is_well_trodden:
-            survey.extend(atlas, _TRACED_IF_RARE)
-    return replace(findings, branches=survey)
+    meter = CoverageMeter(check.ready.judge, findings.searched.clear_cut)
+    for branch_map in meter.maps:
+        meter.extend(branch_map, _TRACED_AT_FIRST)
+        if not branch_map.has_no_rare_branch:
+            meter.extend(branch_map, _TRACED_IF_RARE)
+    return replace(findings, branches=meter)
 
 
 def _long_sequences(check: Check, findings: Findings) -> Findings | Skip:
     """Fills each window that the code counts up to, which no search by small steps would do."""
-    ready, survey = check.ready, findings.branches
-    if not (ready.sampler and ready.assembler and ALIKE in ready.sampler.inputs.places):
+    ready, meter = check.ready, findings.branches
+    if not ((spec := ready.supply.spec) and ALIKE in spec.inputs.places):
         return Skip("the cases are not sequences of calls")
-    if survey is None or findings.searched.evidence.whole_domain:
+    if meter is None or findings.searched.evidence.whole_domain:
         return _NOT_MEASURED
     from pyml.parity.engine.coverage.long_sequences import LongSequences
 
-    domain = SpecDomain(ready.sampler, ready.assembler)
-    sequences = LongSequences(domain, check.target, ready.bench.port.loaded)
-    return findings.with_difference(sequences.compare(survey, ready.seed))
+    sequences = LongSequences(spec, check.target, ready.bench.port.loaded)
+    return findings.with_difference(sequences.compare(meter, ready.seed))
 
 
 def _steer(check: Check, findings: Findings) -> Findings | Skip:
-    ready, searched, survey = check.ready, findings.searched, findings.branches
-    if survey is None:
+    ready, searched, meter = check.ready, findings.searched, findings.branches
+    if meter is None:
         return _NOT_MEASURED
-    if ready.steered:  # a replay has the cases that steering found when it was recorded
-        return findings.with_difference(survey.compare(list(ready.steered), "steered"))
-    if not ready.original or searched.evidence.whole_domain:
+    if ready.supply.steered:  # a replay has the cases that steering found when it was recorded
+        return findings.with_difference(meter.compare(list(ready.supply.steered), "steered"))
+    if not ready.reference.live or searched.evidence.whole_domain:
         return Skip("there is no other input to run")
     cases = min(searched.evidence.compared, DEFAULT_CASES)
     # Where the cases were few because the original is slow, so is each step.
-    is_slow = searched.out_of_time or searched.wanted == ready.wanted
+    is_slow = searched.out_of_time or searched.wanted == ready.supply.wanted
     effort = cases * max(_EFFORT * cases / DEFAULT_CASES, 1) if is_slow else _EFFORT * cases
-    return findings.with_difference(Steering(survey, ready.domain, ready.seed, effort).run())
+    return findings.with_difference(Steering(meter, ready.supply.domain, ready.seed, effort).run())
 
 
 def _measure_the_rest(check: Check, findings: Findings) -> Findings | Skip:
     """Traces the search's other cases, so that no branch which they took is called unreached."""
-    if (survey := findings.branches) is None:
+    if (meter := findings.branches) is None:
         return _NOT_MEASURED
-    for atlas in survey.atlases:
-        if not atlas.is_complete:
-            survey.extend(atlas, _TRACED_IF_MISSED)
+    for branch_map in meter.maps:
+        if not branch_map.is_complete:
+            meter.extend(branch_map, _TRACED_IF_MISSED)
     return findings
 
 
 def _has_unreached(findings: Findings) -> bool:
-    return not (findings.branches and all(atlas.is_complete for atlas in findings.branches.atlases))
+    return not (
+        findings.branches and all(branch_map.is_complete for branch_map in findings.branches.maps)
+    )
 
 
 def coverage_of(check: Check, findings: Findings) -> Coverage:
@@ -77,7 +77,7 @@ def coverage_of(check: Check, findings: Findings) -> Coverage:
     if findings.branches is None:
         return Coverage()
     coverage = findings.branches.coverage()
-    return replace(coverage, original=check.ready.reach or coverage.original)
+    return replace(coverage, original=check.ready.recorded_reach or coverage.original)
 
 
 MEASURE = Phase("measuring the branches", _measure, share=0.3, is_needed=_has_unreached)

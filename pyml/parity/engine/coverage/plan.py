@@ -8,10 +8,10 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from pyml.parity.core.coverage import Need, Trace, slots
+from pyml.parity.core.coverage import BranchTrace, Need, slots
 from pyml.parity.core.model import Sample
 from pyml.parity.core.values import count_elements, flatten
-from pyml.parity.engine.coverage.atlas import RARE, Atlas, Visitor, cost
+from pyml.parity.engine.coverage.branch_map import RARE, BranchMap, TracedCase, cost
 from pyml.parity.inputs.steer import searches
 from pyml.parity.inputs.steer.batches import Search
 from pyml.parity.inputs.steer.gaps import gap
@@ -37,15 +37,15 @@ class Task(NamedTuple):
     stage: Stage
     slot: int
     attempt: int
-    start: Visitor
+    start: TracedCase
     search: Callable[[searches.Start], Search[list[Sample]]]
 
 
 class Plan:
     """Each task is offered until it is `done`."""
 
-    def __init__(self, atlas: Atlas, can_edit: Callable[[Visitor], bool]) -> None:
-        self.atlas = atlas
+    def __init__(self, branch_map: BranchMap, can_edit: Callable[[TracedCase], bool]) -> None:
+        self.branch_map = branch_map
         self._can_edit = can_edit
         self._checked: set[int] = set()  # slots that varied cases have taken
         self._attempts: dict[tuple[object, int], int] = {}
@@ -62,13 +62,15 @@ class Plan:
 
     def _branches(self) -> Iterator[tuple[int, tuple[Need, ...]]]:
         """Slots whose test has been met, with what each needs. A plain block follows its test."""
-        atlas = self.atlas
-        for number, site in enumerate(atlas.sites):
-            for slot in slots(number, site) if any(site.needs) or number in atlas.visitors else ():
+        branch_map = self.branch_map
+        for number, site in enumerate(branch_map.sites):
+            for slot in (
+                slots(number, site) if any(site.needs) or number in branch_map.cases_at else ()
+            ):
                 needs = site.needs[slot % 2]
                 if len(needs) < 2 and all(need.how == "some" for need in needs):
                     needs = () if needs or site.kind == "block" else (Need(slot),)
-                if needs and needs[0].slot // 2 in atlas.visitors:
+                if needs and needs[0].slot // 2 in branch_map.cases_at:
                     yield slot, needs
 
     def _goals(self, stage: Stage) -> Iterator[Task]:
@@ -77,32 +79,32 @@ class Plan:
             due = (Stage.REACH, Stage.REACH_AGAIN)[attempt] if attempt < 2 else Stage.PERSIST
             if due is not stage or attempt >= _ATTEMPTS:
                 continue
-            if slot in self.atlas.reached:
+            if slot in self.branch_map.reached:
                 if attempt == 0 and (start := self._start_for_variety(slot)):
                     yield Task(stage, slot, 0, start, functools.partial(searches.into, needs=needs))
                 continue
-            visitors = self._visitors(needs[0].slot)
-            gaps = [gap(visitor.trace, needs[0]) or () for visitor in visitors]
+            cases_at = self._visitors(needs[0].slot)
+            gaps = [gap(traced.trace, needs[0]) or () for traced in cases_at]
             is_flat = len(needs) == 1 and len(set(gaps)) < 2
-            if visitors and not (is_flat and (len(visitors) >= _MANY or attempt > 1)):
+            if cases_at and not (is_flat and (len(cases_at) >= _MANY or attempt > 1)):
                 nearest = sorted(range(len(gaps)), key=gaps.__getitem__)
-                start = _start([visitors[place] for place in nearest], visitors, attempt)
+                start = _start([cases_at[place] for place in nearest], cases_at, attempt)
                 if attempt % 2:
                     needs = tuple(Need(n.slot, "total") if n.how == "every" else n for n in needs)
                 search = functools.partial(searches.into, needs=needs)
                 yield Task(stage, slot, attempt, start, search)
 
-    def _start_for_variety(self, slot: int) -> Visitor | None:
+    def _start_for_variety(self, slot: int) -> TracedCase | None:
         """If only zeros, ties and the like took a branch, which would hide most of its faults."""
         if slot in self._checked:
             return None
-        visitors = self.atlas.visitors.get(slot // 2, [])
-        inside = [visitor for visitor in visitors if slot in visitor.trace.visits]
-        outside = [v for v in visitors[:20] if slot not in v.trace.visits and self._can_edit(v)]
-        if outside and 4 * len(inside) < len(visitors):
+        cases_at = self.branch_map.cases_at.get(slot // 2, [])
+        inside = [traced for traced in cases_at if slot in traced.trace.visits]
+        outside = [v for v in cases_at[:20] if slot not in v.trace.visits and self._can_edit(v)]
+        if outside and 4 * len(inside) < len(cases_at):
             start = _ordinary(outside)
             enough = _VARIED * _variety(start)
-            if all(_variety(visitor) < enough for visitor in inside):
+            if all(_variety(traced) < enough for traced in inside):
                 return start
         self._checked.add(slot)
         return None
@@ -110,7 +112,7 @@ class Plan:
     def _spreads(self) -> Iterator[Task]:
         # The innermost first, since its cases take the branches around it too.
         for slot, needs in reversed(list(self._branches())):
-            is_rare = slot in self.atlas.reached and self.atlas.unrelated[slot] < RARE
+            is_rare = slot in self.branch_map.reached and self.branch_map.unrelated[slot] < RARE
             if is_rare and (Stage.SPREAD, slot) not in self._attempts:
                 inside = [v for v in self._visitors(slot) if slot in v.trace.visits]
                 search = functools.partial(searches.within, slot=slot, needs=needs)
@@ -119,17 +121,17 @@ class Plan:
 
     def _combinations(self) -> Iterator[Task]:
         """A rare branch and then an uncommon one, since what the first did may show only there."""
-        atlas = self.atlas
-        common = max(atlas.generated.values(), default=0) / 10
+        branch_map = self.branch_map
+        common = max(branch_map.generated.values(), default=0) / 10
         uncommon = [
             (slot, needs)
             for slot, needs in self._branches()
-            if slot in atlas.reached and atlas.generated[slot] < common
+            if slot in branch_map.reached and branch_map.generated[slot] < common
         ]
-        rare = [branch for branch in uncommon if atlas.generated[branch[0]] < RARE]
+        rare = [branch for branch in uncommon if branch_map.generated[branch[0]] < RARE]
         pairs = itertools.product(rare[-_MOST_COMBINED:], uncommon[-_MOST_COMBINED:])
         for (first, kept), (second, needs) in pairs:
-            both = 2 * len(atlas.sites) * first + second
+            both = 2 * len(branch_map.sites) * first + second
             if first // 2 == second // 2 or (Stage.COMBINE, both) in self._attempts:
                 continue
             inside = [v for v in self._visitors(needs[0].slot) if first in v.trace.visits]
@@ -139,72 +141,76 @@ class Plan:
                 yield Task(Stage.COMBINE, both, 0, _ordinary(starts), search)
 
     def _boundaries(self) -> Iterator[Task]:
-        for number in sorted(self.atlas.visitors):
-            slot, site = 2 * number, self.atlas.sites[number]
+        for number in sorted(self.branch_map.cases_at):
+            slot, site = 2 * number, self.branch_map.sites[number]
             attempt = self._attempts.get((Stage.BOUNDARY, slot), 0)
             if site.kind != "comparison" or attempt > 2:
                 continue
-            visitors, rare = self._visitors(slot), self._rare_beyond(number)
-            attempt = attempt if attempt or _lacks_boundary(visitors, slot) else 1
+            cases_at, rare = self._visitors(slot), self._rare_beyond(number)
+            attempt = attempt if attempt or _lacks_boundary(cases_at, slot) else 1
             if attempt == 0:
                 search = functools.partial(searches.along, slot=slot)
-                yield Task(Stage.BOUNDARY, slot, 0, _ordinary(visitors), search)
+                yield Task(Stage.BOUNDARY, slot, 0, _ordinary(cases_at), search)
             elif attempt <= len(rare):
                 search = functools.partial(searches.along, slot=slot, beyond=rare[-attempt])
-                if inside := [v for v in visitors if rare[-attempt] in v.trace.visits]:
+                if inside := [v for v in cases_at if rare[-attempt] in v.trace.visits]:
                     yield Task(Stage.BOUNDARY, slot, attempt, _ordinary(inside), search)
 
     def _rare_beyond(self, number: int) -> list[int]:
         """The slots that few cases took, of the later tests in the same condition."""
-        atlas, site = self.atlas, self.atlas.sites[number]
+        branch_map, site = self.branch_map, self.branch_map.sites[number]
         later = itertools.takewhile(
-            lambda other: atlas.sites[other].kind != "block" and atlas.sites[other][:2] == site[:2],
-            range(number + 1, len(atlas.sites)),
+            lambda other: (
+                branch_map.sites[other].kind != "block" and branch_map.sites[other][:2] == site[:2]
+            ),
+            range(number + 1, len(branch_map.sites)),
         )
         return [
             slot
             for other in later
             for slot in (2 * other, 2 * other + 1)
-            if slot in atlas.reached and atlas.generated[slot] < RARE
+            if slot in branch_map.reached and branch_map.generated[slot] < RARE
         ]
 
-    def _visitors(self, slot: int) -> list[Visitor]:
-        return list(filter(self._can_edit, self.atlas.visitors.get(slot // 2, ())))
+    def _visitors(self, slot: int) -> list[TracedCase]:
+        return list(filter(self._can_edit, self.branch_map.cases_at.get(slot // 2, ())))
 
 
 def _kind(stage: Stage) -> Stage:
     return stage if stage in (Stage.SPREAD, Stage.BOUNDARY, Stage.COMBINE) else Stage.REACH
 
 
-def _comes_after(trace: Trace, first: int, second: int) -> bool:
+def _comes_after(trace: BranchTrace, first: int, second: int) -> bool:
     """Whether the test of the second slot is first met after the first slot."""
     return next(s for s in trace.visits if s == first or s // 2 == second // 2) == first
 
 
-def _size(visitor: Visitor) -> int:
-    return count_elements(visitor.case.values)
+def _size(traced: TracedCase) -> int:
+    return count_elements(traced.case.values)
 
 
-def _ordinary(visitors: Sequence[Visitor]) -> Visitor:
+def _ordinary(cases_at: Sequence[TracedCase]) -> TracedCase:
     """A small case with few repeated values: one of the run's first, or one just steered."""
-    some = [*visitors[:6], *(v for v in visitors[6:][-2:] if v.origin != "generated")]
-    shares = [_variety(visitor) / max(_size(visitor), 1) for visitor in some]
+    some = [*cases_at[:6], *(v for v in cases_at[6:][-2:] if v.origin != "generated")]
+    shares = [_variety(traced) / max(_size(traced), 1) for traced in some]
     varied = [v for v, share in zip(some, shares, strict=True) if share >= _VARIED * max(shares)]
     return min(varied, key=_size)
 
 
-def _variety(visitor: Visitor) -> int:
+def _variety(traced: TracedCase) -> int:
     """How many different numbers a case holds."""
-    arrays = flatten(visitor.case.values).arrays
+    arrays = flatten(traced.case.values).arrays
     return len({number for array in arrays for number in array.ravel()[:_LOOKED_AT].tolist()})
 
 
-def _start(nearest: Sequence[Visitor], visitors: Sequence[Visitor], attempt: int) -> Visitor:
+def _start(
+    nearest: Sequence[TracedCase], cases_at: Sequence[TracedCase], attempt: int
+) -> TracedCase:
     """The nearest case may be a dead end, such as all zeros, so later attempts start elsewhere."""
     if attempt == 0:
         return next((v for v in nearest if cost(v.case, v.trace) < _DEAR), nearest[0])
     if attempt == 1:
-        return _ordinary(visitors)
+        return _ordinary(cases_at)
     if attempt == 2:
         return min(nearest[1:] or nearest, key=_size)
     if attempt == 3 and cost(nearest[0].case, nearest[0].trace) >= _DEAR:
@@ -212,9 +218,9 @@ def _start(nearest: Sequence[Visitor], visitors: Sequence[Visitor], attempt: int
     return nearest[len(nearest) * (attempt - 2) // _ATTEMPTS]
 
 
-def _lacks_boundary(visitors: Sequence[Visitor], slot: int) -> bool:
+def _lacks_boundary(cases_at: Sequence[TracedCase], slot: int) -> bool:
     """Whether a residual varies, and has not been both 0 and as near to 0 as it can be."""
-    found = [(gap(v.trace, Need(slot, "boundary")), v.origin) for v in visitors]
+    found = [(gap(v.trace, Need(slot, "boundary")), v.origin) for v in cases_at]
     seen = [(g.distance, origin) for g, origin in found if g and math.isfinite(g.distance)]
     distances = [distance for distance, _ in seen if distance]
     if len({distance for distance, _ in seen}) < 2:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from pyml.parity.compare.judge import Ruling
 from pyml.parity.core import steps
-from pyml.parity.core.coverage import Trace
+from pyml.parity.core.coverage import BranchTrace
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Sample
 from pyml.parity.core.spec.repeats import SEVERAL
-from pyml.parity.engine.coverage.atlas import Atlas, Origin, Visitor, cost
+from pyml.parity.engine.coverage.branch_map import BranchMap, Provenance, TracedCase, cost
+from pyml.parity.engine.coverage.meter import CoverageMeter
 from pyml.parity.engine.coverage.plan import Plan, Stage, Task
-from pyml.parity.engine.coverage.survey import Survey
 from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.mutate import Domain
 from pyml.parity.inputs.spec_domain import SpecDomain
@@ -36,13 +36,13 @@ class _Running:
     found: list[Sample] = field(default_factory=list)
     spent: float = 0
 
-    def advance(self, traces: list[Trace | None] | None) -> None:
+    def advance(self, traces: list[BranchTrace | None] | None) -> None:
         try:
             self.asked = next(self.search) if traces is None else self.search.send(traces)
         except StopIteration as end:
             self.asked, self.found = [], end.value
 
-    def answer(self, tried: Sequence[tuple[Case | None, Trace | None]]) -> None:
+    def answer(self, tried: Sequence[tuple[Case | None, BranchTrace | None]]) -> None:
         spent = sum(cost(case, trace) if case else 1 for case, trace in tried)
         self.spent, self.price = self.spent + spent, spent / len(tried)
         traces = [trace if trace and not trace.is_cut else None for _, trace in tried]
@@ -54,16 +54,20 @@ class _Running:
 
 class Steering:
     def __init__(
-        self, survey: Survey, domain: Callable[[Case], Domain | None], seed: int, budget: float
+        self,
+        meter: CoverageMeter,
+        domain: Callable[[Case], Domain | None],
+        seed: int,
+        budget: float,
     ) -> None:
-        self._survey = survey
+        self._survey = meter
         self._find_domain = domain
         self._domains: dict[int, Domain | None] = {}
         self._seed = seed
         self._budget = budget
         self._spent = 0.0
         # The port first: it is cheaper to call, and most of its branches are the original's too.
-        self._plans = [Plan(atlas, self._can_edit) for atlas in reversed(survey.atlases)]
+        self._plans = [Plan(branch_map, self._can_edit) for branch_map in reversed(meter.maps)]
 
     def run(self) -> Ruling | None:
         """The first difference, if there is one."""
@@ -72,7 +76,7 @@ class Steering:
             for task in tasks:
                 plan.done(task)
             try:
-                ruling = self._attempt(plan.atlas, tasks)
+                ruling = self._attempt(plan.branch_map, tasks)
             except Stalled:  # a side hangs somewhere near, which is dear to find out
                 steps.skip("steering into some branches", "a side hung or failed on the way there")
                 self._spent += self._budget / 2
@@ -81,15 +85,15 @@ class Steering:
                 return ruling
         return None
 
-    def _attempt(self, atlas: Atlas, tasks: Sequence[Task]) -> Ruling | None:
+    def _attempt(self, branch_map: BranchMap, tasks: Sequence[Task]) -> Ruling | None:
         try:
-            passing, found = self._search(atlas, tasks)
+            passing, found = self._search(branch_map, tasks)
         except ParityError:  # on an input that nobody has asked the other side about
             raise Stalled(0) from None
-        origin: Origin = "spread" if tasks[0].stage is Stage.SPREAD else "steered"
+        origin: Provenance = "spread" if tasks[0].stage is Stage.SPREAD else "steered"
         if ruling := self._survey.compare(found, origin):
             return ruling
-        still_new = [case for case, slots in passing if slots - atlas.reached.keys()]
+        still_new = [case for case, slots in passing if slots - branch_map.reached.keys()]
         return self._survey.compare(still_new, "steered")
 
     def _next(self) -> tuple[Plan, list[Task]] | None:
@@ -107,24 +111,24 @@ class Steering:
             self._domains[key] = self._find_domain(case)
         return self._domains[key]
 
-    def _can_edit(self, visitor: Visitor) -> bool:
+    def _can_edit(self, traced: TracedCase) -> bool:
         """Not one with a second object, where a steered call may go whose effect is not seen."""
-        domain, sample = self._domain(visitor.case), visitor.case.sample
+        domain, sample = self._domain(traced.case), traced.case.sample
         place = domain.inputs.places.get(SEVERAL) if isinstance(domain, SpecDomain) else None
         has_several = place is not None and sample is not None and bool(sample.arrays[place])
-        return domain is not None and not (visitor.trace.is_cut or has_several)
+        return domain is not None and not (traced.trace.is_cut or has_several)
 
     def _search(
-        self, atlas: Atlas, tasks: Sequence[Task]
+        self, branch_map: BranchMap, tasks: Sequence[Task]
     ) -> tuple[list[tuple[Case, set[int]]], list[Case]]:
         """The cases that came on new slots in passing, and those that the searches give."""
-        running = [self._begin(task, atlas) for task in tasks]
-        passing, known = [], set(atlas.reached)
+        running = [self._begin(task, branch_map) for task in tasks]
+        passing, known = [], set(branch_map.reached)
         limit = _SHARES[tasks[0].stage] * self._budget
         while self._spent < limit and (asking := [run for run in running if run.affordable()]):
             cases = _cases([(run, sample) for run in asking for sample in run.affordable()])
             kept = [case for case in cases if case]
-            traces = self._survey.trace(atlas, kept)
+            traces = self._survey.trace(branch_map, kept)
             self._spent += _ROUND + sum(map(cost, kept, traces)) + len(cases) - len(kept)
             for case, trace in zip(kept, traces, strict=True):
                 if not trace.is_cut and (new := trace.visits.keys() - known):
@@ -138,14 +142,14 @@ class Steering:
         self._spent += _ROUND * (1 + len(found))
         return passing, [case for case in found if case]
 
-    def _begin(self, task: Task, atlas: Atlas) -> _Running:
+    def _begin(self, task: Task, branch_map: BranchMap) -> _Running:
         case = task.start.case
         domain = self._domain(case)
         sample = domain.sample(case) if domain else None
         assert domain is not None and sample is not None
         # Entries are never searched for, so they have no part in a search's random numbers.
-        slot = task.slot - 2 * sum(site.is_entry for site in atlas.sites[: task.slot // 2])
-        rng = generator(self._seed, atlas.is_port, task.stage, slot, task.attempt)
+        slot = task.slot - 2 * sum(site.is_entry for site in branch_map.sites[: task.slot // 2])
+        rng = generator(self._seed, branch_map.is_port, task.stage, slot, task.attempt)
         search = task.search(Start(domain, sample, task.start.trace, rng))
         run = _Running(search, domain, case.stream, cost(case, task.start.trace))
         run.advance(None)

@@ -13,7 +13,7 @@ from pyml.parity.core.spec import Output, parse_outputs
 
 
 @dataclass
-class Entry:
+class RecordedCase:
     """One input, the original's answer, and its answers to inputs nearby."""
 
     case: Case
@@ -59,24 +59,21 @@ class Recording:
     unsteady: str = ""  # how the original contradicts itself when run again
     stateful: str = ""  # the same, when one call follows another
     whole: bool = False  # whether `cases` are every input there is
-    examples: list[Entry] = field(default_factory=list)  # the witness first, if there is one
-    cases: list[Entry] = field(default_factory=list)
-    again: list[Entry] = field(default_factory=list)  # a whole domain, with other random draws
-    steered: list[Entry] = field(default_factory=list)  # what coverage added to the search
+    examples: list[RecordedCase] = field(default_factory=list)  # the witness first, if there is one
+    cases: list[RecordedCase] = field(default_factory=list)
+    again: list[RecordedCase] = field(
+        default_factory=list
+    )  # a whole domain, with other random draws
+    steered: list[RecordedCase] = field(default_factory=list)  # what coverage added to the search
     callbacks: list[Any] = field(default_factory=list)  # what the port asked of function handles
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[RecordedCase]:
         yield from (*self.examples, *self.cases, *self.again, *self.steered)
 
     def compared(self) -> tuple[tuple[Output, ...], int]:
         """The outputs in their order, and how many Octave was asked for."""
         declared, asked = parse_outputs(self.outputs)
         return tuple(sorted(declared, key=lambda output: self.order.index(output.name))), asked
-
-
-def key_of(case: Case) -> tuple[int, int]:
-    """The same for a case as it is fed and as a trial hands it back."""
-    return id(case.values), case.stream
 
 
 def layout_of(baseline: Baseline) -> int:

@@ -16,7 +16,7 @@ from pyml.parity.engine.calls.scores import AGREES, Observed, score
 from pyml.parity.engine.recording.contents import Recording
 from pyml.parity.inputs.calls.declared import Declared
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.octave.original import Original
+from pyml.parity.sides.reference import LiveReference
 
 _SAMPLE = 48  # cases
 _FROM_1 = re.compile(r"(\w+)(?:\([\w, ]*\))? integer in 1\.\.[A-Za-z]")  # up to a size: a position
@@ -24,7 +24,9 @@ _FROM_1 = re.compile(r"(\w+)(?:\([\w, ]*\))? integer in 1\.\.[A-Za-z]")  # up to
 _OF_THE_PORT = re.compile(r"Worked out from the real calls|.* agree with this under \[conventions")
 
 
-def subscripts(pair: Pair, recording: Recording, original: Original, bench: Bench) -> list[Line]:
+def subscripts(
+    pair: Pair, recording: Recording, original: LiveReference, bench: Bench
+) -> list[Line]:
     """The arguments that the original uses as subscripts, which only Octave can tell."""
     if not (cases := _real_calls(pair, recording)):
         return []

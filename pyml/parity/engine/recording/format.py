@@ -11,7 +11,7 @@ import numpy as np
 from pyml.parity.compare.rounding.measure import Track
 from pyml.parity.core.model import Case, Draw, Form, Frame, Outcome, Sample
 from pyml.parity.core.values.json import Json, Packer, Unpacker
-from pyml.parity.engine.recording.contents import Entry, Origin, Recording
+from pyml.parity.engine.recording.contents import Origin, RecordedCase, Recording
 from pyml.parity.engine.recording.migration import from_format_1
 
 FORMAT = 2
@@ -74,7 +74,7 @@ def decode(version: int, payload: bytes) -> Recording:
     return recording
 
 
-def _packed_entry(entry: Entry, packer: Packer, forms: dict[tuple[Form, ...], int]) -> Json:
+def _packed_entry(entry: RecordedCase, packer: Packer, forms: dict[tuple[Form, ...], int]) -> Json:
     case, outcome = entry.case, entry.outcome
     packed = {
         "input": packer.each(case.values),
@@ -100,7 +100,7 @@ def _packed_entry(entry: Entry, packer: Packer, forms: dict[tuple[Form, ...], in
     return {key: value for key, value in packed.items() if value != _USUAL.get(key, ...)}
 
 
-def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> Entry:
+def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> RecordedCase:
     arrays = unpacker.arrays
     draws = tuple(Draw(kind, arrays[at], (low, high)) for kind, at, low, high in packed["draws"])
     case = Case(
@@ -123,7 +123,7 @@ def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> E
         name: track and Track(track[0], np.asarray(arrays[track[1]]), track[2])
         for name, track in packed["nearby"].items()
     }
-    return Entry(case, outcome, nearby, packed["layout"])
+    return RecordedCase(case, outcome, nearby, packed["layout"])
 
 
 def _packed_form(form: Form) -> Json:

@@ -9,26 +9,25 @@ from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError, Undecided, reason_of
 from pyml.parity.core.model import DEFAULT_CASES, Outcome, Pair, Progress, Result, Settings, Trial
 from pyml.parity.core.target import Target, resolve
-from pyml.parity.core.values import fields_of, fingerprint
+from pyml.parity.core.values import fields_of, fingerprint, key_of
 from pyml.parity.engine import divergences, prepare
 from pyml.parity.engine.coverage.phases import coverage_of
 from pyml.parity.engine.effects import files_left_out
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check
-from pyml.parity.engine.prepare import Prepared
+from pyml.parity.engine.prepared import Prepared, judge_for
 from pyml.parity.engine.recording import conventions, store
 from pyml.parity.engine.recording.collector import Collector
-from pyml.parity.engine.recording.contents import Entry, Origin, Recording, key_of, layout_of
+from pyml.parity.engine.recording.contents import Origin, RecordedCase, Recording, layout_of
 from pyml.parity.engine.recording.names import Names
+from pyml.parity.engine.recording.noise import EVERY_LINE, NoiseRecorder
 from pyml.parity.engine.recording.replay import first_answer, output_count
 from pyml.parity.engine.recording.staleness import origin_of
-from pyml.parity.engine.recording.survey import EVERY_LINE, Survey
-from pyml.parity.engine.sequences import for_original
 from pyml.parity.engine.shrink import shrink
 from pyml.parity.engine.verify import LOOKING, verify
 from pyml.parity.sides import confinement
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import load
+from pyml.parity.sides.reference import LiveReference
 
 _RERUN_CASES = 8
 
@@ -38,7 +37,7 @@ def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     try:
         target = resolve(pair)
         loaded = load(pair.port, pair.folder, settings.timeout, target.folders)
-        with prepare.live(pair, target, for_original(loaded, target), settings) as ready:
+        with prepare.live(pair, target, loaded, settings) as ready:
             recording = _recorded(pair, target, ready, settings, progress)
         size = confinement.exempt(store.write, pair, recording).stat().st_size
     except (ParityError, OSError) as problem:
@@ -51,66 +50,66 @@ def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
 def _recorded(
     pair: Pair, target: Target, ready: Prepared, settings: Settings, progress: Progress | None
 ) -> Recording:
-    original, bench = ready.original, ready.bench
+    original, bench = ready.reference.live, ready.bench
     assert original is not None
     recording = Recording(
         Origin({}, []),
-        octave=ready.octave,
+        octave=ready.reference.version,
         seed=ready.seed,
-        wanted=settings.cases or ready.wanted or DEFAULT_CASES,
-        inputs=ready.inputs,
-        inferred=ready.inferred,
+        wanted=settings.cases or ready.supply.wanted or DEFAULT_CASES,
+        inputs=ready.scope.inputs,
+        inferred=ready.scope.inferred,
         arguments=list(bench.names),
-        outputs=ready.outputs,
+        outputs=ready.scope.outputs,
         order=[output.name for output in bench.outputs],
         gives=original.gives,
-        notes=list(ready.notes),
-        omissions=list(ready.omissions),
+        notes=list(ready.scope.notes),
+        omissions=list(ready.scope.omissions),
         conventions=list(bench.request.conventions.lines),
-        real_calls=ready.real_calls,
+        real_calls=ready.scope.real_calls,
     )
     collector = Collector(recording, ready, original)
-    only_examples = pair.inputs is None and not (ready.inferred or ready.real_calls)
+    only_examples = pair.inputs is None and not (ready.scope.inferred or ready.scope.real_calls)
     collector.collect(is_limited=settings.cases is None and not only_examples)
-    survey = Survey(ready.judge.observe, bench.outputs)
-    judge = prepare.judge_for(pair, bench, ready.inferred, settings.timeout, survey)
-    watched = replace(ready, judge=judge, feed=collector)
+    noise = NoiseRecorder(ready.judge.observe, bench.outputs)
+    judge = judge_for(pair, bench, ready.has_guessed_inputs, settings.timeout, noise)
+    watched = replace(ready, judge=judge, supply=replace(ready.supply, feed=collector))
     settings = replace(settings, recall=False, explain=False)
-    check = Check(pair, target, settings, watched, progress or (lambda _: None), lambda *_: False)
+    check = Check(pair, settings, watched, progress or (lambda _: None), lambda *_: False)
     with steps.recorded() as skipped:
         try:
             # A port that hangs, or returns the wrong outputs, is for the replay to report.
             with steps.attempt("watching a live check"):
-                _watch(recording, check, survey)
+                _watch(recording, check, noise)
         except Undecided as problem:
             recording.omissions.append(str(problem))
     recording.omissions += [f"its recording did not finish {s}" for s in skipped if s.is_needed]
-    survey.look(list(recording.entries()), collector.seconds_per_case)
+    noise.look(list(recording.entries()), ready.effort)
 
     trials = [Trial(entry.case, entry.outcome, Outcome()) for entry in recording.entries()]
     answered = [trial for trial in trials if not trial.original.error][:_RERUN_CASES]
     recording.notes += divergences.notes_for_recording(ready, trials)
     recording.draws, recording.plots = original.draws, original.plots
     recording.unsteady = _contradiction(ready, answered, differs=True)
-    if original.keeps_state:
+    if target.keeps_state:
         recording.stateful = _contradiction(ready, answered, differs=False)
     if pair.outputs is None:
         cases = [trial.case for trial in answered]
         recording.omissions += filter(
-            None, [files_left_out(original, cases, bench.request, ready.outputs)]
+            None, [files_left_out(original, cases, bench.request, ready.scope.outputs)]
         )
         # A port that always raises leaves no outputs, and so nothing that can be ignored.
         returned = first_answer(bench, recording) if bench.outputs else None
         recording.returned = None if returned is None else output_count(returned, recording)
-        names = fields_of(returned) if target.is_script else None
+        names = fields_of(returned) if bench.request.by_name else None
         recording.ignored = sorted(set(map(str, names or ())) - set(recording.order))
     recording.subscripts = conventions.subscripts(pair, recording, original, bench)
-    recording.callbacks = original.callbacks.asked
+    recording.callbacks = original.handle_calls.asked
     _make_portable(recording, pair, target, original)
     return recording
 
 
-def _watch(recording: Recording, check: Check, survey: Survey) -> None:
+def _watch(recording: Recording, check: Check, noise: NoiseRecorder) -> None:
     """Keep what a live check adds: its probes, its steered cases and coverage, and its witness."""
     ready, findings = check.ready, Findings(check.ready.seed)
     for phase in LOOKING:
@@ -119,36 +118,36 @@ def _watch(recording: Recording, check: Check, survey: Survey) -> None:
     found = next((each.ruling for each in findings.differences), None)
     added = findings.branches.added if findings.branches else ()
     reach = coverage_of(check, findings).original
-    recording.steered = [Entry(trial.case, trial.original) for trial in added]
+    recording.steered = [RecordedCase(trial.case, trial.original) for trial in added]
     recording.coverage = reach.as_data() if reach else None
     # How far the search looked past a difference depends on the clock, so that is not kept.
     is_gross = found and found.limit == ready.judge.limit
     last = key_of(found.trial.case) if found and is_gross else None
     for entry in recording.entries():
-        entry.nearby |= survey.seen.get(key_of(entry.case), (None, {}))[1]
+        entry.nearby |= noise.seen.get(key_of(entry.case), (None, {}))[1]
         if key_of(entry.case) == last:
             break
     if found and is_gross:  # a gap that only most cases can prove has no witness of its own
-        _put_first(recording, _shrunk(ready, found).trial, ready, survey)
+        _put_first(recording, _shrunk(ready, found).trial, ready, noise)
 
 
 def _shrunk(ready: Prepared, found: Ruling) -> Ruling:
-    domain = ready.domain(found.trial.case)
-    return shrink(ready.judge, domain, found, (), seconds=math.inf) if domain else found
+    domain = ready.supply.domain(found.trial.case)
+    return shrink(ready.judge, domain, found, (), ready.effort) if domain else found
 
 
-def _put_first(recording: Recording, witness: Trial, ready: Prepared, survey: Survey) -> None:
-    entry = Entry(witness.case._replace(draws=None), witness.original)
+def _put_first(recording: Recording, witness: Trial, ready: Prepared, noise: NoiseRecorder) -> None:
+    entry = RecordedCase(witness.case._replace(draws=None), witness.original)
     if not entry.outcome.error:
         baseline = entry.baseline(ready.bench.outputs)
         entry.layout = layout_of(baseline)
-        survey.along([(entry, baseline)], EVERY_LINE)
+        noise.along([(entry, baseline)], EVERY_LINE)
     for group in (recording.examples, recording.cases, recording.again):
         group[:] = [other for other in group if _identity(other) != _identity(entry)]
     recording.examples.insert(0, entry)
 
 
-def _identity(entry: Entry) -> object:
+def _identity(entry: RecordedCase) -> object:
     case = entry.case
     stream = case.stream if entry.outcome.draws else 0
     return fingerprint((case.values, dict(case.globals))), case.forms, case.asked, stream
@@ -160,16 +159,18 @@ def _contradiction(ready: Prepared, trials: list[Trial], differs: bool) -> str:
     return next(filter(None, (ready.contradiction(two, differs) for two in twos)), "")
 
 
-def _make_portable(recording: Recording, pair: Pair, target: Target, original: Original) -> None:
+def _make_portable(
+    recording: Recording, pair: Pair, target: Target, original: LiveReference
+) -> None:
     """Name the files that the original used, and leave no path of this machine."""
-    names, folder = Names(pair, target), original.session.folder
+    names = Names(pair, target)
     recording.origin, unnamed = origin_of(pair, target, original.usage(), names)
     if unnamed:
         recording.notes.append(
             f"The original reads {', '.join(unnamed)} from outside the project. "
             "A replay cannot tell whether that has changed."
         )
-    private = [(folder.home, "."), (folder.temp, "<temp>"), (folder.root, "<temp>")]
+    private = original.private_folders
 
     def scrubbed(text: str) -> str:
         return names.scrubbed(text, private) if text else ""

@@ -11,16 +11,18 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.model import Case, Outcome, Pair, Sample, Settings
 from pyml.parity.core.target import Target
-from pyml.parity.core.values import fields_of
-from pyml.parity.engine.prepare import Prepared, judge_for
+from pyml.parity.core.values import fields_of, key_of
+from pyml.parity.engine.prepared import Prepared, Scope, Supply, judge_for
 from pyml.parity.engine.recording import conventions, store
-from pyml.parity.engine.recording.contents import Entry, Recording, key_of, layout_of
+from pyml.parity.engine.recording.contents import RecordedCase, Recording, layout_of
 from pyml.parity.engine.recording.names import Names
 from pyml.parity.engine.recording.staleness import change, watched
+from pyml.parity.engine.subjects import subject_of
 from pyml.parity.sides.bench import Bench
+from pyml.parity.sides.folder import Usage
 from pyml.parity.sides.octave.callbacks import remembered
 from pyml.parity.sides.port import Loaded, Port
-from pyml.parity.sides.port.call import Call
+from pyml.parity.sides.port.call import Binding
 from pyml.parity.sides.side import Request
 
 
@@ -31,39 +33,36 @@ def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> 
     if changed := change(recording.origin, pair, target):
         raise store.unusable(pair, f"its recording is stale: {changed}")
     lines = tuple((key, text) for key, text in recording.conventions) or pair.conventions
-    request = Request(recording.arguments, *recording.compared())
+    subject = subject_of(target)
+    request = Request(recording.arguments, *recording.compared(), by_name=subject.outputs_by_name)
     request = replace(request, conventions=Conventions(lines, pair.folder))
-    names = Names(pair, target)
-    recorded = _Recorded(recording, names)
-    bench = Bench(recorded, Port(loaded, settings.timeout), request, target.is_script)
+    recorded = _Recorded(recording, pair, target)
+    bench = Bench(recorded, Port(subject.fitted(loaded), settings.timeout), request)
     with remembered(recording.callbacks, target):
         bench, notes = conventions.relearnt(pair, target, recording, bench)
         if not bench.request.conventions:  # they may change how many arguments are passed
             forms = next((entry.case.forms for entry in recording.entries()), ())
-            Call(loaded, recording.arguments).check(forms)
+            Binding(loaded, recording.arguments).check(forms)
         if news := conventions.recounted(recording, bench):
             raise store.unusable(pair, f"its recording is stale: {news}")
         if pair.outputs is None and (news := _other_outputs(recording, bench)):
             raise store.unusable(pair, f"its recording is stale: the port now returns {news}")
-        yield Prepared(
-            None,
-            bench,
-            judge_for(pair, bench, recording.inferred, settings.timeout, recorded.observe),
+        supply = Supply(
             _RecordedFeed(recording),
             _cases(recording.examples),
-            lambda _, differs: recording.unsteady or ("" if differs else recording.stateful),
-            recording.seed,
-            recording.octave,
-            recording.inputs,
-            recording.outputs,
-            recording.inferred,
-            notes,
-            recording.omissions,
-            wanted=recording.wanted,
-            real_calls=recording.real_calls,
-            recorded_usage=lambda: watched(recording.origin, names, target),
+            recording.wanted,
             steered=_cases(recording.steered),
-            reach=Reach.from_data(recording.coverage) if recording.coverage else None,
+        )
+        scope = Scope(recording.inputs, recording.outputs, recording.inferred, recording.real_calls)
+        is_guessed = recording.inferred and subject.is_one_call
+        yield Prepared(
+            subject,
+            judge_for(pair, bench, is_guessed, settings.timeout, recorded.observe),
+            supply,
+            scope.adding(notes, recording.omissions),
+            recording.seed,
+            lambda _, differs: recording.unsteady or ("" if differs else recording.stateful),
+            Reach.from_data(recording.coverage) if recording.coverage else None,
         )
 
 
@@ -87,7 +86,7 @@ def _other_outputs(recording: Recording, bench: Bench) -> str:
     returned = first_answer(bench, recording)
     if returned is None:
         return ""
-    if bench.is_script:
+    if bench.request.by_name:
         names = set(map(str, fields_of(returned) or ()))
         return ", ".join(sorted(names.difference(recording.order, recording.ignored)))
     count, expected = output_count(returned, recording), len(bench.request.roots)
@@ -96,15 +95,21 @@ def _other_outputs(recording: Recording, bench: Bench) -> str:
     return ""
 
 
-def _cases(entries: Sequence[Entry]) -> list[Case]:
+def _cases(entries: Sequence[RecordedCase]) -> list[Case]:
     return [entry.case for entry in entries]
 
 
 class _Recorded:
+    """A `Reference` that answers only the cases that it has stored."""
+
+    live = instruments = None
     bytes_per_case = 1.0  # all of it is in memory already
     seconds_per_case = 1e-9
 
-    def __init__(self, recording: Recording, names: Names) -> None:
+    def __init__(self, recording: Recording, pair: Pair, target: Target) -> None:
+        self.target, self.version = target, recording.octave
+        self._pair, self._origin = pair, recording.origin
+        self._names = names = Names(pair, target)
         self.draws, self.plots = recording.draws, recording.plots
         self._entries = {key_of(entry.case): entry for entry in recording.entries()}
         for entry in self._entries.values():
@@ -117,12 +122,17 @@ class _Recorded:
     ) -> list[Outcome]:
         return [self._entries[key_of(case)].outcome for case in cases]
 
+    def usage(self) -> Usage:
+        used = watched(self._origin, self._names, self.target)
+        used.read.add(store.file_of(self._pair).absolute())
+        return used
+
     def observe(self, baselines: Sequence[Baseline], lines: Sequence[Line]) -> list[Tracks]:
         """All that is stored, whichever lines are asked for."""
         return [_nearby(self._entries[key_of(baseline.case)], baseline) for baseline in baselines]
 
 
-def _nearby(entry: Entry, baseline: Baseline) -> Tracks:
+def _nearby(entry: RecordedCase, baseline: Baseline) -> Tracks:
     """No line at all means that what is stored does not fit the answer."""
     if not entry.nearby and not entry.layout:
         return {"directed 1": None}  # which no original has

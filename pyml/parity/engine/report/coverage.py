@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pyml.parity.core.coverage import Coverage, Missed, Reach
-from pyml.parity.engine.report.excerpts import Line, numbered
+from pyml.parity.engine.report.excerpts import MarkedLine, numbered
 
 _LONGEST_LINE = 170
 _SHORTENINGS = ((6, 6), (6, 2), (6, 1), (3, 1), (3, 0), (1, 0))  # places and conditions, on a side
@@ -71,7 +71,7 @@ def _side(reach: Reach) -> dict[str, Any]:
     }
 
 
-def listings(reach: Reach) -> Iterator[tuple[str, list[Line]]]:
+def listings(reach: Reach) -> Iterator[tuple[str, list[MarkedLine]]]:
     """The side's main file, and the others in which something was missed."""
     for file, source in list(reach.sources.items())[:_MOST_FILES]:
         marks: dict[int, tuple[str, str]] = {}

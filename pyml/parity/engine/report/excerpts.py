@@ -11,7 +11,7 @@ _AROUND = 10  # lines on each side
 _WIDEST = 500
 
 
-class Line(NamedTuple):
+class MarkedLine(NamedTuple):
     number: int
     text: str
     mark: str  # "missed" if it never ran, "partial" if it never went one of its ways, and so on
@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 class Excerpt(NamedTuple):
     file: str
-    lines: list[Line]
+    lines: list[MarkedLine]
 
 
 class Excerpts(NamedTuple):
@@ -28,9 +28,11 @@ class Excerpts(NamedTuple):
     port: Excerpt | None = None
 
 
-def numbered(source: str, marks: Mapping[int, tuple[str, str]]) -> list[Line]:
+def numbered(source: str, marks: Mapping[int, tuple[str, str]]) -> list[MarkedLine]:
     texts = enumerate(source.rstrip().split("\n"), 1)
-    return [Line(number, text[:_WIDEST], *marks.get(number, ("", ""))) for number, text in texts]
+    return [
+        MarkedLine(number, text[:_WIDEST], *marks.get(number, ("", ""))) for number, text in texts
+    ]
 
 
 def excerpts(location: Location | None) -> Excerpts:

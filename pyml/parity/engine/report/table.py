@@ -13,7 +13,7 @@ _URGENCY = {1: 0, 2: 1, 3: 2, 0: 3}  # by exit status: differences, errors, thin
 _LONGEST_NAME = 32
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     result: Result
     leader: Result | None  # the pair to mend first, if this one fails for the same cause
 
@@ -38,7 +38,7 @@ class Row(NamedTuple):
         return ", ".join(filter(None, parts))
 
 
-def rows(results: Sequence[Result]) -> list[Row]:
+def rows(results: Sequence[Result]) -> list[TableRow]:
     """What needs attention first, and a broken callee before the callers that it breaks."""
     broken = {Path(result.original).stem for result in results if result.verdict == "differ"}
 
@@ -50,7 +50,9 @@ def rows(results: Sequence[Result]) -> list[Row]:
     for result in sorted(results, key=rank):
         groups.setdefault((result.status, cause_of(result) or id(result)), []).append(result)
     ordered = sorted(groups.values(), key=lambda group: (rank(group[0])[::2], group[0].causes[:1]))
-    return [Row(r, group[0] if at else None) for group in ordered for at, r in enumerate(group)]
+    return [
+        TableRow(r, group[0] if at else None) for group in ordered for at, r in enumerate(group)
+    ]
 
 
 def cause_of(result: Result) -> Hashable:

@@ -239,7 +239,7 @@ class Parting:
         is_returned = not (output.channel or self._study.bench.port.loaded.classdef)
         if not is_returned or self._study.difference.kind not in ("value", "shape", "type"):
             return [event for event in reversed(events) if event.site.kind is not Kind.PART]
-        is_named = self._study.bench.is_script
+        is_named = self._study.bench.request.by_name
         slot = [output.root] if is_named else [str(output.slot)] * (len(roots) > 1)
         results = self._writers(frame, (RESULT, *slot)) or [*frame.sources([(RESULT,)])]
         return results or events[-1:]

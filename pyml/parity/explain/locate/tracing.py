@@ -21,7 +21,7 @@ from pyml.parity.explain.study import Study, size_of
 _EPS = 2.0**-52
 _ORDINARY = 3  # failing cases that are traced beside the witness
 _PASSING = 2
-_SLOW = 0.2  # seconds for a case, past which fewer cases and values are traced
+_SLOW = 80_000  # operations in a case, past which fewer cases and values are traced
 
 
 class Tracing:
@@ -31,7 +31,7 @@ class Tracing:
         self.study = study
         self.tracer = PortTracer(study.bench.port.loaded)
         self.tracer.watches_arguments = study.difference.kind == "mutated"
-        is_slow = study.bench.reference.seconds_per_case > _SLOW
+        is_slow = study.effort.per_case > _SLOW
         others = [trial for trial in study.failing[:40] if trial is not study.witness]
         ordinary = sorted(others, key=_plainness)[: 1 if is_slow else _ORDINARY]
         passing = sorted(study.passing[:40], key=_plainness)[: 0 if is_slow else _PASSING]

@@ -8,7 +8,7 @@ import numpy as np
 from pyml.parity.core.model import Case, Form
 from pyml.parity.core.values import OMITTED, StructArray, Value, cell, forms
 from pyml.parity.inputs.calls.leaves import is_numbers, is_whole
-from pyml.parity.inputs.calls.store import Call
+from pyml.parity.inputs.calls.store import CapturedCall
 
 
 class Arranged(NamedTuple):
@@ -17,7 +17,7 @@ class Arranged(NamedTuple):
 
 
 def arranged(
-    calls: Sequence[Call], parameters: Sequence[str], is_option: Callable[[str], bool]
+    calls: Sequence[CapturedCall], parameters: Sequence[str], is_option: Callable[[str], bool]
 ) -> Arranged:
     """`parameters` are the original's. An option is a name and a value at the end of `varargin`."""
     fixed = len([name for name in parameters if name != "varargin"])

@@ -9,7 +9,7 @@ from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Case
 from pyml.parity.core.spec import Variable, parse_inputs
 from pyml.parity.core.values import OMITTED
-from pyml.parity.inputs.calls.leaves import Path
+from pyml.parity.core.values.paths import Path
 from pyml.parity.inputs.calls.parts import Bounds
 
 _MOST_MODELS = 6

@@ -10,6 +10,7 @@ from pyml.parity.core.values import (
     Array,
     Value,
     is_sparse,
+    paths,
 )
 from pyml.parity.inputs.calls import extents, leaves, ranges, structure
 from pyml.parity.inputs.calls.parts import (
@@ -158,7 +159,7 @@ class CallDomain:
             if part.equals:
                 array = np.full_like(array, part.equals.length(cut))
             changes[part.path] = part.as_value(array)
-        values = leaves.replaced(self.call.values, changes)
+        values = paths.replaced(self.call.values, changes)
         return self.call._replace(
             values=values, stream=stream, sample=sample, draws=None, source="varied"
         )
@@ -176,7 +177,7 @@ def builds_of(calls: Sequence[Case]) -> list[object]:
     Where single numbers are all whole and arrays are not, as with a node or weights for the
     nodes, those are two kinds.
     """
-    walks = [list(leaves.walk(call.values)) for call in calls]
+    walks = [list(paths.walk(call.values)) for call in calls]
     numbers = [(p, v) for walk in walks for p, v in walk if len(p) == 1 and leaves.is_numbers(v)]
     fractional = {(path, value.size == 1) for path, value in numbers if not leaves.is_whole(value)}
     split = {path for path, _ in fractional if (path, True) not in fractional}

@@ -17,11 +17,12 @@ from pyml.parity.core.values import (
     bytes_of,
     fingerprint,
     is_sparse,
+    paths,
     text_of,
 )
+from pyml.parity.core.values.paths import Path
 from pyml.parity.inputs.calls import leaves, ranges, structure
 from pyml.parity.inputs.calls.extents import Seen, Tie
-from pyml.parity.inputs.calls.leaves import Path
 
 _LARGEST_SPARSE = 250_000  # elements, zeros included, of one that is edited
 _FEWEST_TEXTS = 4
@@ -141,7 +142,7 @@ class Part:
 def parts_of(calls: Sequence[Case], own: int, context: Context) -> tuple[list[Part], list[Seen]]:
     """What may be edited or cut, and the extents of what may not."""
     parts, frozen = [], []
-    for found in zip(*(leaves.walk(call.values) for call in calls), strict=True):
+    for found in zip(*(paths.walk(call.values) for call in calls), strict=True):
         path, value = found[own]
         values = [item for _, item in found]
         if isinstance(value, str):

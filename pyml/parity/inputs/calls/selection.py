@@ -5,13 +5,13 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from pyml.parity.core.values import Value, flatten, is_sparse
+from pyml.parity.core.values import Value, flatten, is_sparse, paths
 from pyml.parity.inputs.calls import leaves
-from pyml.parity.inputs.calls.store import Call, Captured, distinct
+from pyml.parity.inputs.calls.store import Captured, CapturedCall, distinct
 
 _MOST_CALLS = 200
 _MOST_BYTES = 150_000  # compressed
-_MOST_SECONDS = 0.5
+_MOST_WORK = 200_000  # operations, to run them all
 # Calls of a new kind may go past those two by this factor.
 _FOR_NOVELTY = 8
 _FEW = 3
@@ -25,17 +25,17 @@ def merged(stored: Captured, driver: str, made: Captured, is_finished: bool) -> 
     """
     others = [call for call in stored.calls if call.driver != driver]
     own = [call for call in stored.calls if call.driver == driver and not is_finished]
-    seconds = made.seconds or stored.seconds
-    if stored.seconds and (others or own):
-        seconds = min(seconds, stored.seconds)
+    work = made.work or stored.work
+    if stored.work and (others or own):
+        work = min(work, stored.work)
     # A figure that has hardly moved is kept, so that capturing again changes no file.
-    if stored.seconds / 4 <= seconds <= stored.seconds * 4:
-        seconds = stored.seconds
-    own = distinct([*own, *(made.calls[place] for place in chosen(made.calls, seconds))])
-    return Captured(sorted([*others, *own], key=lambda call: call.driver), seconds)
+    if stored.work / 4 <= work <= stored.work * 4:
+        work = stored.work
+    own = distinct([*own, *(made.calls[place] for place in chosen(made.calls, work))])
+    return Captured(sorted([*others, *own], key=lambda call: call.driver), work)
 
 
-def chosen(calls: Sequence[Call], seconds: float) -> list[int]:
+def chosen(calls: Sequence[CapturedCall], work: float) -> list[int]:
     """Their places, in order."""
     first: dict[Hashable, int] = {}
     for place, call in enumerate(calls):
@@ -50,7 +50,7 @@ def chosen(calls: Sequence[Call], seconds: float) -> list[int]:
         place = max(traits, key=lambda p: (len(traits[p] - covered) / (costs[p] + 2000), -costs[p]))
         news = traits.pop(place) - covered
         load = (sum(stored.values()) + costs[place]) / _MOST_BYTES
-        slowness = (len(kept) + 1) * seconds / _MOST_SECONDS if len(kept) >= _FEW else 0
+        slowness = (len(kept) + 1) * work / _MOST_WORK if len(kept) >= _FEW else 0
         if not kept or max(load, slowness) <= (_FOR_NOVELTY if news else 1):
             kept.append(place)
             covered |= news
@@ -58,16 +58,16 @@ def chosen(calls: Sequence[Call], seconds: float) -> list[int]:
     return sorted(kept)
 
 
-def _array_sizes(call: Call) -> dict[int, int]:
+def _array_sizes(call: CapturedCall) -> dict[int, int]:
     """An array that several calls hold is stored once."""
     arrays = flatten((call.values, dict(call.globals), [d.values for d in call.draws])).arrays
     data = (array.tobytes("F") for array in arrays if array.size > 1)
     return {hash(each): len(zlib.compress(each, 1)) for each in data}
 
 
-def _traits(call: Call) -> set[Hashable]:
+def _traits(call: CapturedCall) -> set[Hashable]:
     found: set[Hashable] = {(len(call.values), call.asked), call.caller}
-    for path, value in leaves.walk((call.values, dict(call.globals))):
+    for path, value in paths.walk((call.values, dict(call.globals))):
         place = (*path[:2], *(key for key in path[2:] if isinstance(key, str)))
         found.update((place, trait) for trait in _traits_of(value))
     return found

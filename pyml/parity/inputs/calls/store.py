@@ -15,6 +15,7 @@ from typing import NamedTuple
 import platformdirs
 
 from pyml.parity.core import config, sealed
+from pyml.parity.core.effort import OPERATIONS_PER_SECOND
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Draw, Pair
 from pyml.parity.core.values import Value, fingerprint
@@ -27,7 +28,7 @@ _KIND = "calls"
 _UNKNOWN = Owner("", "")
 
 
-class Call(NamedTuple):
+class CapturedCall(NamedTuple):
     values: tuple[Value, ...]
     asked: int  # nargout
     globals: Mapping[str, Value]
@@ -42,8 +43,8 @@ class Call(NamedTuple):
 
 
 class Captured(NamedTuple):
-    calls: Sequence[Call] = ()
-    seconds: float = 0.0  # for the smallest call, where it was captured; 0 if not known
+    calls: Sequence[CapturedCall] = ()
+    work: float = 0.0  # operations of the smallest call; 0 if not known. A file has it as seconds
 
 
 def function_of(pair: Pair) -> str:
@@ -61,7 +62,7 @@ def file_of(pair: Pair) -> Path | None:
     return pair.config.with_suffix(".calls") / sealed.file_name(function_of(pair))
 
 
-def calls_of(pair: Pair) -> list[Call]:
+def calls_of(pair: Pair) -> list[CapturedCall]:
     return list(read(pair).calls)
 
 
@@ -76,13 +77,13 @@ def read(pair: Pair) -> Captured:
         namesakes = [p for p in config.read_pairs(pair.config) if function_of(p) == name]
         paired = list(dict.fromkeys([*map(owners.owner_of, namesakes), own]))
         stored = _shared_out(stored, paired, pair.folder)
-    calls, seconds = stored[own]
-    return Captured(distinct(calls) if len({c.driver for c in calls}) > 1 else calls, seconds)
+    calls, work = stored[own]
+    return Captured(distinct(calls) if len({c.driver for c in calls}) > 1 else calls, work)
 
 
-def distinct(calls: Iterable[Call]) -> list[Call]:
+def distinct(calls: Iterable[CapturedCall]) -> list[CapturedCall]:
     """The first of each that is repeated."""
-    first: dict[Hashable, Call] = {}
+    first: dict[Hashable, CapturedCall] = {}
     for call in calls:
         first.setdefault(call.key, call)
     return list(first.values())
@@ -132,10 +133,10 @@ def _shared_out(
     now = owners.successors(named, paired, home)
     groups = dict.fromkeys(paired, Captured())
     groups |= {now.get(owner, owner): group for owner, group in named.items()}
-    calls, seconds = stored.get(_UNKNOWN, Captured())
+    calls, work = stored.get(_UNKNOWN, Captured())
     for call in calls:
         owner = owners.likeliest(paired, call.driver, len(call.values), home)
-        groups[owner] = Captured([*groups[owner].calls, call], seconds)
+        groups[owner] = Captured([*groups[owner].calls, call], work)
     return groups
 
 
@@ -152,9 +153,9 @@ def _encode(groups: Mapping[Owner, Captured]) -> tuple[int, bytes]:
     """A paired namesake with no calls is listed too, so that it is never taken for a moved one."""
     packer = Packer()
     listed = [
-        {"original": owner.path, "digest": owner.digest, "seconds": seconds}
+        {"original": owner.path, "digest": owner.digest, "seconds": work / OPERATIONS_PER_SECOND}
         | {"calls": [_packed(call, packer) for call in calls]}
-        for owner, (calls, seconds) in sorted(groups.items(), key=lambda group: group[0])
+        for owner, (calls, work) in sorted(groups.items(), key=lambda group: group[0])
         if calls or owner != _UNKNOWN
     ]
     version, document = (1, listed[0]) if len(listed) == 1 else (2, {"originals": listed})
@@ -168,13 +169,14 @@ def _decode(version: int, payload: bytes) -> dict[Owner, Captured]:
     unpacker = Unpacker(document["arrays"], data)
     return {
         Owner(str(group.get("original", "")), str(group.get("digest", ""))): Captured(
-            [_call(packed, unpacker) for packed in group["calls"]], float(group["seconds"])
+            [_call(packed, unpacker) for packed in group["calls"]],
+            round(float(group["seconds"]) * OPERATIONS_PER_SECOND),
         )
         for group in ([document] if version == 1 else document["originals"])
     }
 
 
-def _packed(call: Call, packer: Packer) -> Json:
+def _packed(call: CapturedCall, packer: Packer) -> Json:
     return {
         "arguments": packer.each(call.values),
         "nargout": call.asked,
@@ -185,13 +187,13 @@ def _packed(call: Call, packer: Packer) -> Json:
     }
 
 
-def _call(packed: Json, unpacker: Unpacker) -> Call:
+def _call(packed: Json, unpacker: Unpacker) -> CapturedCall:
     shared = {name: unpacker.unpack(value) for name, value in packed["globals"].items()}
     # The names of globals become Octave code.
     if not all(name.isidentifier() for name in shared) or not 0 <= packed["nargout"] < 10_000:
         raise ValueError("not a call")
     arrays = unpacker.arrays
-    return Call(
+    return CapturedCall(
         tuple(unpacker.each(packed["arguments"])),
         int(packed["nargout"]),
         shared,

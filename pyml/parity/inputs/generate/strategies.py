@@ -62,7 +62,7 @@ def _turned_down(array: Array, dials: Array) -> Array:
     return np.asarray(np.choose(np.minimum(dials, len(options) - 1), options))
 
 
-class _Found(Exception):
+class _Differs(Exception):
     """Tells Hypothesis that an example differs, so that it shrinks it."""
 
 
@@ -84,9 +84,9 @@ def smallest_example(
     def visit(arguments: tuple[Any, ...]) -> None:
         if differs(arguments):
             found.append(arguments)
-            raise _Found
+            raise _Differs
 
-    with contextlib.suppress(_Found):
+    with contextlib.suppress(_Differs):
         _explore(strategy, count, seed, visit)
     return found[-1] if found else None
 

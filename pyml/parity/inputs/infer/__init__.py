@@ -20,9 +20,9 @@ from pyml.parity.inputs.infer.plan import Plan
 from pyml.parity.inputs.infer.probe import Prober
 from pyml.parity.inputs.infer.reading import Reading, read, readings
 from pyml.parity.inputs.infer.shapes import USUAL_SIZE, Shapes, find_shapes
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded, Port
-from pyml.parity.sides.port.call import Call
+from pyml.parity.sides.port.call import Binding
+from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
 MAX_SLOTS = 32
@@ -44,12 +44,12 @@ class Inferred:
     wider: str = ""  # the spec with the ranges that hold those, if they hold no accident
 
 
-def infer_inputs(original: Original, loaded: Loaded) -> str:
+def infer_inputs(original: LiveReference, loaded: Loaded) -> str:
     """The spec alone, for a function that belongs to no project."""
     return infer_pair(Pair("", "", ""), original, loaded).spec
 
 
-def infer_pair(pair: Pair, original: Original, loaded: Loaded) -> Inferred:
+def infer_pair(pair: Pair, original: LiveReference, loaded: Loaded) -> Inferred:
     target = original.target
     header = read_header(target)
     if target.is_script:
@@ -87,7 +87,7 @@ class _CannotTell(ParityError):
 
 
 def _attempts(
-    pair: Pair, original: Original, header: Header, arguments: Arguments, loaded: Loaded
+    pair: Pair, original: LiveReference, header: Header, arguments: Arguments, loaded: Loaded
 ) -> Iterator[tuple[Arguments, list[Reading]]]:
     """All the arguments that both sides take, and then fewer.
 
@@ -100,7 +100,7 @@ def _attempts(
     kept = [*shorter][:1] + [*shorter][1:][-1:]
     for passed in (arguments, *(replace(arguments, names=names[:n], options=[]) for n in kept)):
         forms = [Form()] * len(passed.names) + [Form(keyword=o.name) for o in passed.options]
-        Call(loaded, [*passed.names, *_passing(passed)]).check(forms)
+        Binding(loaded, [*passed.names, *_passing(passed)]).check(forms)
         reading = read(header, others, passed, loaded)
         undeclared = [slot for slot in reading.slots if slot not in dict(pair.arguments)]
         folders = [pair.folder, *([target.file.parent] if target.file else [])]
@@ -172,7 +172,7 @@ def _omissions(arguments: Arguments, passed: Arguments, spec: str) -> list[str]:
     return [f"{why}. To leave that out on purpose: {line}" for why in reasons if reasons[why]]
 
 
-def _request(original: Original) -> Request:
+def _request(original: LiveReference) -> Request:
     target = original.target
     count = original.gives if original.gives >= 0 else max(len(target.source.returns) - 1, 1)
     if target.code.startswith("@"):  # `deal` fails unless all of its results are asked for

@@ -82,7 +82,7 @@ def without_useless_choices(plan: Plan, clues: Clues, prober: Prober) -> Plan:
         # One at a time, since a handle may be one on which a solver never ends.
         answers = {c: prober.ask([plan.changed(guess, choices=(c,))])[0] for c in made_up}
         # One that leads to what Octave cannot run stays too, so that this is reported.
-        behind = prober.original.obstacles.behind
+        behind = prober.original.obstacle_behind
         health = {c: a.health for c, a in answers.items() if not behind(a.outcome, False)}
         if health:
             (usual,) = prober.ask([plan])

@@ -19,8 +19,8 @@ from pyml.parity.inputs import feeds
 from pyml.parity.inputs.generate.assemble import Assembler
 from pyml.parity.inputs.generate.sampler import Hints, Sampler
 from pyml.parity.inputs.infer.plan import Plan
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Port
+from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Channel, Request
 
 _PATIENCE = 3.0  # seconds for one call
@@ -47,7 +47,7 @@ class Answer(NamedTuple):
 
 
 class Prober:
-    def __init__(self, original: Original, port: Port, request: Request) -> None:
+    def __init__(self, original: LiveReference, port: Port, request: Request) -> None:
         self.request = request
         self.original = original
         self._port = port
@@ -72,7 +72,7 @@ class Prober:
     def check_for_obstacle(self) -> None:
         """Raise if nothing was answered, and a probe met something that Octave cannot run."""
         for refusal in () if self._has_answered else self._refusals.values():
-            if obstacle := self.original.obstacles.behind(refusal, only_outcome=True):
+            if obstacle := self.original.obstacle_behind(refusal, only_outcome=True):
                 raise obstacle
 
     def ask(self, plans: Sequence[Plan], may_be_empty: bool = False) -> list[Answer]:
@@ -168,7 +168,7 @@ class Prober:
         original = self.original
         if original.target.is_script or original.plots or not original.gives or not answers:
             return [0] * len(answers)
-        code = original.copies.base.code
+        code = original.code
         count = sum(not form.keyword for form in answers[0].case.forms)
         names = [f"pyml_{place}" for place in range(count)]
         call = f"{_WARNING.format('on')} {{pyml_f({', '.join(names)})}}; {_WARNING.format('off')}"
@@ -187,7 +187,9 @@ class Prober:
         return [int(row[0].item()) if row else 0 for row in counted]
 
 
-def sample(spec: str, count: int, original: Original, hints: Hints | None = None) -> list[Case]:
+def sample(
+    spec: str, count: int, original: LiveReference, hints: Hints | None = None
+) -> list[Case]:
     """Some of a spec's own cases, the same on every run."""
     try:
         inputs = parse_inputs(spec)

@@ -12,15 +12,15 @@ from pyml.parity.inputs.infer import Inferred
 from pyml.parity.inputs.methods.callees import Callee, callee_of
 from pyml.parity.inputs.methods.joint import joint_spec
 from pyml.parity.inputs.methods.options import options_of
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded
+from pyml.parity.sides.reference import LiveReference
 
 _FIRST_FEW = re.compile(r"((?:index|integer) in [01])\.\.[12](?![\w.])")
 _HELPERS = 3
 
 
 def infer_calls(
-    declared: Inputs | None, names: Sequence[str], original: Original, loaded: Loaded
+    declared: Inputs | None, names: Sequence[str], original: LiveReference, loaded: Loaded
 ) -> Inferred:
     """A spec with a `call` for each of these methods. `declared` is the constructor's, if known."""
     described = loaded.classdef
@@ -57,7 +57,7 @@ def infer_calls(
 def _specs(
     constructor: Callee,
     callees: Sequence[Callee],
-    original: Original,
+    original: LiveReference,
     loaded: Loaded,
     needs_constructor: bool,
 ) -> dict[str, str]:

@@ -24,10 +24,10 @@ from pyml.parity.core.model import Pair
 from pyml.parity.core.values import Construction, Invocation
 from pyml.parity.inputs.infer import infer_pair
 from pyml.parity.inputs.methods.callees import Callee
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.octave.process import shared_folder
 from pyml.parity.sides.port import Loaded
-from pyml.parity.sides.port.playing import Player
+from pyml.parity.sides.port.playing import PortPlayer
+from pyml.parity.sides.reference import LiveReference
 
 HEADER = re.compile(r"\A\s*function\b[^\n;(]*(\([^)]*\))?")
 _ARGUMENTS = re.compile(r"(?ms)^\s*arguments\b.*?^\s*end\b")
@@ -41,7 +41,7 @@ def joint_spec(
     constructor: Callee,
     group: Sequence[Callee],
     everyone: Sequence[Callee],
-    original: Original,
+    original: LiveReference,
     loaded: Loaded,
 ) -> str:
     described = loaded.classdef
@@ -58,7 +58,7 @@ def joint_spec(
         for c in group
     ]
     calls = ", ".join(f"{{{step}}}" for step in steps)
-    live = f"results = pyml_each_method({make}, {original.player.table}, {{{calls}}});\nend\n"
+    live = f"results = pyml_each_method({make}, {original.method_table}, {{{calls}}});\nend\n"
     comments = re.findall(r"(?m)^\s*%.*\n", original.target.source.text)
     # The methods that take nothing still tell what the properties are used for.
     read = [constructor, *group, *(c for c in everyone if not c.names and c not in group)]
@@ -83,7 +83,7 @@ def joint_spec(
 
 
 @contextlib.contextmanager
-def probing(read: str, run: str, original: Original) -> Iterator[Original]:
+def probing(read: str, run: str, original: LiveReference) -> Iterator[LiveReference]:
     """An original of which inference reads one text, while Octave runs another."""
     with tempfile.TemporaryDirectory(prefix="pyml-", dir=shared_folder()) as folder:
         file = Path(folder).resolve() / f"{PROBE}.m"
@@ -173,7 +173,7 @@ def _ported(
             )
             for callee in group
         ]
-        Player(loaded.function, loaded, None).each_once(own, calls)
+        PortPlayer(loaded.function, loaded, None).each_once(own, calls)
 
     hints = {
         name: int if type(parameter.default) is int else parameter.annotation

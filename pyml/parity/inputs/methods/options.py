@@ -18,14 +18,14 @@ from pyml.parity.inputs.infer.header import header_of
 from pyml.parity.inputs.infer.probe import sample
 from pyml.parity.inputs.methods.callees import Callee
 from pyml.parity.inputs.methods.joint import HEADER, PROBE, probing
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import Loaded
-from pyml.parity.sides.port.playing import Player
+from pyml.parity.sides.port.playing import PortPlayer
 from pyml.parity.sides.port.signatures import signature_of
+from pyml.parity.sides.reference import LiveReference
 
 
 def options_of(
-    callee: Callee, known: Inputs | None, original: Original, loaded: Loaded
+    callee: Callee, known: Inputs | None, original: LiveReference, loaded: Loaded
 ) -> Inferred:
     """The statements for its name-value options, which are read from its own source alone.
 
@@ -42,7 +42,7 @@ def options_of(
             signature = described.name, *(form.keyword for form in case.forms)
             made = Construction(signature, case.values)
             step = f"[{{'{method.name}'}}, varargin]"
-            call = f"{octave_literal(made)}, {original.player.table}, {{{step}}}"
+            call = f"{octave_literal(made)}, {original.method_table}, {{{step}}}"
             ported = _bound(callee, made, case.forms, loaded)
         header = f"function results = {PROBE}({', '.join(method.parameters)})"
         read = header + HEADER.sub("", method.source.text, count=1)
@@ -69,7 +69,7 @@ def _bound(callee: Callee, made: Construction, forms: Sequence[Form], loaded: Lo
 
     def bound(*given: Any, **keywords: Any) -> Any:
         own = replace(made, arguments=tuple(map(to_python, made.arguments, forms)))
-        holder = Player(loaded.function, loaded, None).built(own)
+        holder = PortPlayer(loaded.function, loaded, None).built(own)
         return getattr(holder, callee.ported.__name__)(*given, **keywords)
 
     if callee.ported:

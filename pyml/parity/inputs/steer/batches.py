@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Generator, Sequence
 from typing import Any, TypeVar
 
-from pyml.parity.core.coverage import Trace
+from pyml.parity.core.coverage import BranchTrace
 from pyml.parity.core.model import Sample
 
 T = TypeVar("T")
 # A trace is None for a sample that was refused, or that ran too long.
-Search = Generator[list[Sample], list[Trace | None], T]
+Search = Generator[list[Sample], list[BranchTrace | None], T]
 
 
 def together(searches: Sequence[Search[T]]) -> Search[list[T]]:

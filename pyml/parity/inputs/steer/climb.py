@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyml.parity.core.coverage import Need, Trace
+from pyml.parity.core.coverage import BranchTrace, Need
 from pyml.parity.core.model import Sample
 from pyml.parity.core.values import Array
 from pyml.parity.inputs.steer.batches import Search, together
@@ -32,7 +32,7 @@ _REPAIR_KNOBS = 6
 class Point(NamedTuple):
     at: Array
     sample: Sample
-    trace: Trace
+    trace: BranchTrace
 
 
 class Aim(NamedTuple):
@@ -58,7 +58,9 @@ class Climber:
         self.knobs = knobs
         self._rng = rng
         self._points: dict[bytes, Point | None] = {}
-        self._probes: list[tuple[int, Trace, Trace]] = []  # a knob, and before and after its turn
+        self._probes: list[
+            tuple[int, BranchTrace, BranchTrace]
+        ] = []  # a knob, and before and after its turn
 
     def visit(self, settings: Iterable[Array]) -> Search[list[Point | None]]:
         """None for a setting that is outside the domain."""
@@ -124,7 +126,7 @@ class Climber:
         after = _gap(best, aim)
         return best, after[:2] < before[:2] or after.distance < 0.98 * before.distance
 
-    def repaired(self, point: Point | None, origin: Trace, aim: Aim) -> Search[Point | None]:
+    def repaired(self, point: Point | None, origin: BranchTrace, aim: Aim) -> Search[Point | None]:
         """Brought back to the test of `aim`, which `origin` came to."""
         for _ in range(_REPAIRS):
             if point is None or _is_on_path(point, aim):
@@ -257,7 +259,7 @@ def _lines(point: Point, probes: Sequence[Point | None], aim: Aim) -> list[Line]
     return lines
 
 
-def _blocker(trace: Trace, origin: Trace, aim: Aim) -> Need | None:
+def _blocker(trace: BranchTrace, origin: BranchTrace, aim: Aim) -> Need | None:
     """The last test on the way to the aim that now goes the other way."""
     for need in aim.kept:
         if (found := gap(trace, need)) and found.unmet:

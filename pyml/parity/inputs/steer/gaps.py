@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from pyml.parity.core.coverage import Need, Trace
+from pyml.parity.core.coverage import BranchTrace, Need
 
 
 class Gap(NamedTuple):
@@ -15,7 +15,7 @@ class Gap(NamedTuple):
     residual: float
 
 
-def gap(trace: Trace, need: Need) -> Gap | None:
+def gap(trace: BranchTrace, need: Need) -> Gap | None:
     """None if the call never came to the test."""
     wanted, opposite = trace.visits.get(need.slot), trace.visits.get(need.slot ^ 1)
     if need.how == "boundary" and (wanted or opposite):
@@ -32,6 +32,6 @@ def gap(trace: Trace, need: Need) -> Gap | None:
     return Gap(True, mismatches, abs(residual), residual)
 
 
-def meets(trace: Trace, need: Need) -> bool:
+def meets(trace: BranchTrace, need: Need) -> bool:
     found = gap(trace, need)
     return found is not None and not found.unmet

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyml.parity.core.coverage import Need, Trace
+from pyml.parity.core.coverage import BranchTrace, Need
 from pyml.parity.core.model import Sample
 from pyml.parity.inputs.mutate import Domain, edited
 from pyml.parity.inputs.steer.batches import Search, together
@@ -28,7 +28,7 @@ _SEPARATORS = f" {string.punctuation}".encode()
 class Start:
     domain: Domain
     sample: Sample
-    trace: Trace
+    trace: BranchTrace
     rng: np.random.Generator
 
     def climber(self, point: Point | None = None) -> tuple[Climber, Point, tuple[int, ...]]:

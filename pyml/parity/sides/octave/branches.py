@@ -7,37 +7,36 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from pyml.parity.core.coverage import MOST_WORK, Site, Trace, Visit
+from pyml.parity.core.coverage import MOST_WORK, BranchSite, BranchTrace, Visit
 from pyml.parity.core.matlab.branches import ANONYMOUS, branches
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.rewrite import Edit
 from pyml.parity.core.model import Outcome
+from pyml.parity.core.target import Target
 from pyml.parity.core.values import Value
-from pyml.parity.sides.octave.original import Original
-from pyml.parity.sides.side import OctaveChannel
+from pyml.parity.sides.octave.copy import Copies
+from pyml.parity.sides.side import BranchChannel, OctaveChannel
 
 _NO_RESIDUAL = 1e308
 
 
-class OctaveBranches(OctaveChannel):
-    name = "branches"
-    compiled: Sequence[str] = ()
-
-    def __init__(self, original: Original, refused: Collection[str] = ()) -> None:
+class OctaveBranches(OctaveChannel, BranchChannel):
+    def __init__(
+        self, target: Target, files: Sequence[Parsed], copies: Copies, refused: Collection[str]
+    ) -> None:
         """`refused` are files that Octave could not parse once they were instrumented."""
-        self.sites: list[Site] = []
-        self.sources: dict[str, str] = {}  # the original's own first
+        self.sites: list[BranchSite] = []
+        self._sources: dict[str, str] = {}
         self.unread: list[str] = []
         self._edits: dict[str, list[Edit]] = {}
-        target = original.target
         entries: dict[int, str] = {}
         holders = collections.defaultdict(list)
-        for parsed in original.files_in_use(and_named=True):
+        for parsed in files:
             # A bare name with no file is one of Octave's own functions.
             if not parsed.file and target.code[0] != "@":
                 continue
             file = str(parsed.file or ANONYMOUS)
-            self.sources[file] = (target.files[parsed.file] if parsed.file else target.source).text
+            self._sources[file] = (target.files[parsed.file] if parsed.file else target.source).text
             if parsed.ok and file not in refused:
                 found = branches(parsed)
                 entries |= {len(self.sites) + number: name for number, name in found.names.items()}
@@ -54,10 +53,17 @@ class OctaveBranches(OctaveChannel):
             self.sites[number] = site._replace(holders=(*site.holders, *held))
         if len(self.sites) == len(entries) == 1 and not target.is_script and target.file:
             self.sites, self._edits = [], {}  # the original alone, with no test: it ran, and is all
-        self.is_read = bool(self.sources) and next(iter(self.sources)) not in self.unread
         self.counts_main = not target.subfunction
-        self._copies = original.copies
+        self._copies = copies
         self.rewritings = (self._instrument,)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return self._sources
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self._sources) and next(iter(self._sources)) not in self.unread
 
     def _instrument(self, parsed: Parsed) -> list[Edit]:
         return self._edits.get(str(parsed.file or ANONYMOUS), [])
@@ -70,13 +76,13 @@ class OctaveBranches(OctaveChannel):
     def settings(self) -> dict[str, Any]:
         return {"slots": 2 * len(self.sites), "limit": MOST_WORK}
 
-    def read(self, raw: Value) -> Trace:
+    def read(self, raw: Value) -> BranchTrace:
         (_, work, *_), *rows = raw.T.tolist()
         visits = {
             int(slot) - 1: Visit(times, wrong, _known(near), _known(total))
             for slot, times, wrong, near, total in rows
         }
-        return Trace(visits, work)
+        return BranchTrace(visits, work)
 
 
 def _known(residual: float) -> float:

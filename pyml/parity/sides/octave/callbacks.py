@@ -11,7 +11,7 @@ import numpy as np
 from pyml.parity.core.spec.syntax import statements
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import Handle, Unplayable, Value, cell, fingerprint
-from pyml.parity.core.values.handles import HandleError, evaluator
+from pyml.parity.core.values.callables import HandleError, evaluator
 from pyml.parity.sides.octave.session import Session, one_line
 
 _MOST_KEPT = 20_000

@@ -101,7 +101,7 @@ class Capture:
         )
 
     def again(self, calls: Sequence[Taken]) -> list[tuple[float, tuple[Draw, ...]]]:
-        """The seconds that each takes and the draws that it made; neither if Octave is gone."""
+        """Returns the operations that each runs, and its draws; neither if Octave is gone."""
         listed = [
             {"number": c.number + 1, "values": cell(c.values), "asked": c.asked}
             | {"globals": c.globals, "states": c.states, "folders": self._folders_of(c.number)}
@@ -112,7 +112,7 @@ class Capture:
             try:
                 reply = self._session.ask("call_again", request, timeout=_PATIENCE)
                 draws = [tuple(map(draw_of, log.flat)) for log in reply["draws"].flat]
-                return list(zip(reply["seconds"].ravel().tolist(), draws, strict=True))
+                return list(zip(reply["work"].ravel().tolist(), draws, strict=True))
             except ParityError:
                 logging.getLogger(__name__).debug("calls were not repeated", exc_info=True)
             except KeyboardInterrupt:

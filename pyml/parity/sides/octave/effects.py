@@ -19,6 +19,15 @@ class OctavePrinted(OctaveChannel):
         return raw if isinstance(raw, str) else ""
 
 
+class OctaveWork(OctaveChannel):
+    """How many operations a call ran."""
+
+    name = "work"
+
+    def read(self, raw: Value) -> float:
+        return float(raw.item())
+
+
 class OctaveFiles(OctaveChannel):
     """After each call Octave has `set_aside` run, before the next call's start undoes the files."""
 

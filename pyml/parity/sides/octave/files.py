@@ -21,7 +21,7 @@ from pyml.parity.sides.octave.effects import set_aside
 _GLUE = Path(__file__).parent / "glue"
 
 
-class _Call:
+class _FileCall:
     """One call of a file function. Each method turns a name that it was given into another."""
 
     def __init__(self, folder: WorkFolder, question: dict[str, Any]) -> None:
@@ -119,40 +119,41 @@ class _Call:
         self.arguments = [cell(list(map(self.move, files))), *map(self.change, self.texts[1:])]
 
 
-Rule = Callable[[_Call, str], str]
+Rule = Callable[[_FileCall, str], str]
 
 # What each function does with its arguments, by place; options such as -ascii are not counted.
 _NAMES: dict[str, tuple[Rule | None, ...]] = {
     **dict.fromkeys(
-        ("stat", "lstat", "readlink", "canonicalize_file_name", "file_in_loadpath"), (_Call.read,)
+        ("stat", "lstat", "readlink", "canonicalize_file_name", "file_in_loadpath"),
+        (_FileCall.read,),
     ),
     **dict.fromkeys(
         ("audioread", "audioinfo", "__magick_read__", "__magick_ping__", "__magick_finfo__"),
-        (_Call.read,),
+        (_FileCall.read,),
     ),
-    **dict.fromkeys(("exist", "dlmread"), (_Call.search,)),
-    **dict.fromkeys(("audiowrite", "mkfifo", "mkstemp"), (_Call.write,)),
-    **dict.fromkeys(("__magick_write__", "diary"), (_Call.change,)),
-    **dict.fromkeys(("unlink", "rmdir"), (_Call.remove,)),
-    **dict.fromkeys(("rename", "link", "symlink"), (_Call.move, _Call.change)),
-    **dict.fromkeys(("cd", "chdir"), (_Call.enter,)),
-    **dict.fromkeys(("addpath", "rmpath"), (_Call.path_folders,) * 100),
-    **dict.fromkeys(("system", "popen"), (_Call.command,)),
-    "file_in_path": (None, _Call.read),
-    "fopen": (_Call.open,),
-    "genpath": (_Call.tree,),
-    "load": (_Call.load,),
-    "save": (_Call.save,),
-    "source": (_Call.script,),
-    "urlwrite": (None, _Call.write),
+    **dict.fromkeys(("exist", "dlmread"), (_FileCall.search,)),
+    **dict.fromkeys(("audiowrite", "mkfifo", "mkstemp"), (_FileCall.write,)),
+    **dict.fromkeys(("__magick_write__", "diary"), (_FileCall.change,)),
+    **dict.fromkeys(("unlink", "rmdir"), (_FileCall.remove,)),
+    **dict.fromkeys(("rename", "link", "symlink"), (_FileCall.move, _FileCall.change)),
+    **dict.fromkeys(("cd", "chdir"), (_FileCall.enter,)),
+    **dict.fromkeys(("addpath", "rmpath"), (_FileCall.path_folders,) * 100),
+    **dict.fromkeys(("system", "popen"), (_FileCall.command,)),
+    "file_in_path": (None, _FileCall.read),
+    "fopen": (_FileCall.open,),
+    "genpath": (_FileCall.tree,),
+    "load": (_FileCall.load,),
+    "save": (_FileCall.save,),
+    "source": (_FileCall.script,),
+    "urlwrite": (None, _FileCall.write),
 }
-_WHOLE: dict[str, Callable[[_Call], None]] = {
-    "__mkdir__": _Call.make_folder,
-    "readdir": _Call.list_folder,
-    **dict.fromkeys(("glob", "__wglob__"), _Call.glob),
-    **dict.fromkeys(("gzip", "bzip2"), _Call.compress),
+_WHOLE: dict[str, Callable[[_FileCall], None]] = {
+    "__mkdir__": _FileCall.make_folder,
+    "readdir": _FileCall.list_folder,
+    **dict.fromkeys(("glob", "__wglob__"), _FileCall.glob),
+    **dict.fromkeys(("gzip", "bzip2"), _FileCall.compress),
     "before call": lambda _: None,  # these two are asked by pyml_channel_files.m
-    "after call": _Call.take_written,
+    "after call": _FileCall.take_written,
 }
 _TAKE_OPTIONS = ("load", "save", "addpath")
 _NEVER_REMEMBERED = ("addpath", "rmpath", "before call", "after call")
@@ -163,7 +164,7 @@ def answer(folder: WorkFolder, which_call: Hashable) -> None:
     """Replace the question in the scratch folder by its answer."""
     question = wire.decode((folder.root / "question").read_bytes())
     folder.begin(which_call)
-    function, call = question["name"], _Call(folder, question)
+    function, call = question["name"], _FileCall(folder, question)
     if function in _WHOLE:
         _WHOLE[function](call)
     else:

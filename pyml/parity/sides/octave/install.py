@@ -19,7 +19,7 @@ from pyml.parity.core.errors import ParityError
 from pyml.parity.sides.octave.locate import (
     INSTALLED_MARK,
     PRIVATE_VERSION,
-    Octave,
+    Installation,
     conda_environment,
     installer,
     private_octave,
@@ -29,7 +29,7 @@ from pyml.parity.sides.octave.locate import (
 _FIRST_RUN_SECONDS = 120
 
 
-def install_octave(report: Callable[[str], None]) -> Octave:
+def install_octave(report: Callable[[str], None]) -> Installation:
     """The private Octave, fetched first if need be. `report` is given a line for each step."""
     if octave := private_octave():
         return octave

@@ -34,7 +34,7 @@ _PLACES = {
 
 
 @dataclass(frozen=True)
-class Octave:
+class Installation:
     """An Octave on this machine."""
 
     executable: Path
@@ -62,7 +62,7 @@ class Octave:
         return " ".join(self.command)
 
 
-def find_octave() -> Octave:
+def find_octave() -> Installation:
     """The first of: OCTAVE_EXECUTABLE, PATH, the private Octave, an installer's usual place."""
     if named := os.environ.get("OCTAVE_EXECUTABLE"):
         return _named(named)
@@ -88,7 +88,7 @@ def installer(packages: Sequence[str] = ()) -> str:
     return " ".join(["sudo apt install octave", *(f"octave-{name}" for name in packages)])
 
 
-def _named(text: str) -> Octave:
+def _named(text: str) -> Installation:
     """A program, whose name may hold blanks, or else a command."""
     readings = [[text]]
     with contextlib.suppress(ValueError):  # a quote is left open
@@ -120,7 +120,7 @@ def private_prefix() -> Path:
     return Path(home).expanduser().absolute() / f"pyml-private-octave-{PRIVATE_VERSION}"
 
 
-def private_octave() -> Octave | None:
+def private_octave() -> Installation | None:
     """The private Octave, if its installation ran to the end."""
     prefix = private_prefix()
     executable = prefix / "bin" / "octave-cli"
@@ -140,7 +140,7 @@ def conda_environment(prefix: Path) -> dict[str, str]:
     }
 
 
-def _describe(executable: Path, origin: str, arguments: Sequence[str] = ()) -> Octave:
+def _describe(executable: Path, origin: str, arguments: Sequence[str] = ()) -> Installation:
     # Links are followed to find the installation, but not to run it: a launcher such as snap
     # chooses what to start by the name that it was called by.
     target = executable.resolve()
@@ -150,7 +150,7 @@ def _describe(executable: Path, origin: str, arguments: Sequence[str] = ()) -> O
         folders = [target.parent, prefix.parent / "usr" / "bin", os.environ.get("PATH", "")]
         environment["PATH"] = os.pathsep.join(map(str, folders))
     executable = _command_line_twin(target) or executable.absolute()
-    return Octave(executable, origin, environment, tuple(arguments))
+    return Installation(executable, origin, environment, tuple(arguments))
 
 
 def _command_line_twin(executable: Path) -> Path | None:

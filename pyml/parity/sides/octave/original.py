@@ -1,7 +1,6 @@
 """An original in a live Octave: cases in, outcomes out."""
 
 import contextlib
-import functools
 import itertools
 import re
 from collections.abc import Callable, Sequence
@@ -13,20 +12,20 @@ import numpy as np
 from pyml.parity.core.errors import ParityError, Stalled, suggestion
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.modern import modernise
-from pyml.parity.core.matlab.parser import Parsed
-from pyml.parity.core.model import Case, Draw, Outcome, Pair, many
+from pyml.parity.core.model import DEFAULT_TIMEOUT, Case, Draw, Outcome, Pair, many
 from pyml.parity.core.spec import Derivation
-from pyml.parity.core.target import Target
+from pyml.parity.core.target import Target, resolve
 from pyml.parity.core.values import OMITTED, Array, Value, cell, passed
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.sides.conventions import compared_of
 from pyml.parity.sides.folder import Usage
 from pyml.parity.sides.octave.callbacks import Callbacks
 from pyml.parity.sides.octave.copy import Copies
-from pyml.parity.sides.octave.effects import OctaveFiles, OctavePrinted
-from pyml.parity.sides.octave.figures.channels import OctaveFigures
+from pyml.parity.sides.octave.effects import OctaveFiles, OctavePrinted, OctaveWork
+from pyml.parity.sides.octave.figures.channels import OctaveFigures, OctavePictures
+from pyml.parity.sides.octave.instruments import OctaveInstruments
 from pyml.parity.sides.octave.obstacles import Obstacles
-from pyml.parity.sides.octave.playing import OctaveArguments, Player, starts_afresh
+from pyml.parity.sides.octave.playing import OctaveArguments, OctavePlayer
 from pyml.parity.sides.octave.process import OctaveFault
 from pyml.parity.sides.octave.raised import Raised
 from pyml.parity.sides.octave.session import Reply, Session, one_line, plain
@@ -42,16 +41,16 @@ _INDELIBLE = frozenset(
     {"mlock", "setenv", "putenv", "atexit", "autoload", "svd_driver", "fftw", "spparms", "groot"}
     | {"lsode_options", "quad_options", "output_precision", "debug_on_error", "PS1", "diary"}
 )
-_CHANGING = frozenset({"clock", "cputime", "date", "fopen", "now", "system", "time", "toc"})
-_COMPARED: dict[str, Callable[[], OctaveChannel]] = {
+_CHANNELS: dict[str, Callable[[], OctaveChannel]] = {
     "figure": OctaveFigures,
     "printed": OctavePrinted,
     "files": OctaveFiles,
     "arguments": OctaveArguments,
+    "pictures": OctavePictures,
+    "work": OctaveWork,
 }
 _QUICK = 5e-4  # seconds for a call, past which the loop around it costs nothing to speak of
 _FEWEST_TOGETHER, _TOGETHER, _TOGETHER_PATIENCE = 20, 250, 2.0
-_FEW_FILES = 8
 NO_GRAPHICS = re.compile("graphics toolkit|gnuplot")
 _UNDEFINED = re.compile(r"Octave:undefined-function '([\w.]+)' undefined")
 _NO_TOOLKIT = (
@@ -61,6 +60,8 @@ _NO_TOOLKIT = (
 
 
 class Original:
+    """The one `LiveReference` there is. sides/reference.py says what each member is for."""
+
     def __init__(self, pair: Pair, target: Target, timeout: float, reusable: bool = True) -> None:
         self._reusable = reusable
         self.target = target
@@ -70,20 +71,20 @@ class Original:
         self.seconds_per_case = 0.0
         self.bytes_per_case = 1.0
         self.copies = Copies(target, (modernise,) if target.modern else ())
-        self.obstacles = Obstacles(pair, target)
+        self._obstacles = Obstacles(pair, target)
         self._timeout = timeout
         self._raised = Raised(target)
         self._can_draw: bool | None = None
         self._derived_any = False
         self._may_go_together = True
         self._lasting = not _LASTING.isdisjoint(target.words)
-        self._fresh = starts_afresh(target)
-        self.player = Player(target)
-        self.sibling = functools.partial(Original, pair, timeout=timeout)  # of another target
+        self._fresh = target.starts_afresh
+        self._player = OctavePlayer(target)
+        self._pair = pair
         self._common = {"setup": pair.setup, "folder": str(pair.folder.resolve())}
         opening = {
             **self._common,
-            "code": self.player.code(self.copies.base.code, ()),
+            "code": self._player.code(self.copies.base.code, ()),
             "file": str(self.copies.base.file or ""),
             "copy": list(map(str, self.copies.base.folders)),
             "folders": list(map(str, target.folders)),
@@ -91,35 +92,51 @@ class Original:
             "names": [file.stem for folder in target.folders for file in folder.glob("*.m")],
         }
         self.session = Session(opening, timeout)
-        self.callbacks = Callbacks(target, lambda: Session(opening, timeout))
+        self.handle_calls = Callbacks(target, lambda: Session(opening, timeout))
+        self.instruments = OctaveInstruments(target, self.copies, self.session)
 
     def open(self) -> None:
         try:
             described = self.session.open()
         except ParityError as problem:
-            raise self.obstacles.on_opening(problem) from None
+            raise self._obstacles.on_opening(problem) from None
         self.version: str = described["version"]
         self.takes = int(described["takes"].item())  # negative where it is not fixed
         self.gives = int(described["gives"].item())
 
     def close(self) -> None:
         self.session.close(reusable=self._reusable and _INDELIBLE.isdisjoint(self.target.words))
-        self.callbacks.close()
+        self.handle_calls.close()
         self.copies.close()
 
     def usage(self) -> Usage:
         return self.session.usage(clears="clear" in self.target.words)
 
-    def files_in_use(self, and_named: bool = False) -> list[Parsed]:
-        """Of a library, only the files that have run so far; or those that they name, too."""
-        target, every = self.target, self.copies.parsed()
-        if len(every) <= _FEW_FILES:
-            return every
-        run = self.session.functions_run(clears="clear" in target.words)
-        run |= {target.file.stem} if target.file else target.source.words
-        if and_named:
-            run = run.union(*(s.words for file, s in target.files.items() if file.stem in run))
-        return [parsed for parsed in every if not parsed.file or parsed.file.stem in run]
+    def sibling(self, target: Target) -> "Original":
+        return Original(self._pair, target, self._timeout)
+
+    def channel(self, name: str) -> OctaveChannel:
+        return _CHANNELS[name]()
+
+    def obstacle_behind(self, outcome: Outcome, only_outcome: bool) -> ParityError | None:
+        return self._obstacles.behind(outcome, only_outcome)
+
+    @property
+    def live(self) -> "Original":
+        return self
+
+    @property
+    def code(self) -> str:
+        return self.copies.base.code
+
+    @property
+    def method_table(self) -> str:
+        return self._player.table
+
+    @property
+    def private_folders(self) -> list[tuple[Path, str]]:
+        folder = self.session.folder
+        return [(folder.home, "."), (folder.temp, "<temp>"), (folder.root, "<temp>")]
 
     @property
     def written(self) -> set[str]:
@@ -128,14 +145,6 @@ class Original:
     @property
     def writes(self) -> int:
         return self.session.folder.writes
-
-    @property
-    def keeps_state(self) -> bool:
-        return not self.target.words.isdisjoint({"global", "persistent"})
-
-    @property
-    def may_be_unsteady(self) -> bool:
-        return self.keeps_state or not _CHANGING.isdisjoint(self.target.words)
 
     def run(
         self, cases: Sequence[Case], request: Request, meanwhile: Callable[[], None] | None = None
@@ -146,7 +155,7 @@ class Original:
         if "figure" in compared and not self.enable_graphics():
             raise ParityError(_NO_TOOLKIT)
         channels = [channel for channel in request.channels if isinstance(channel, OctaveChannel)]
-        channels += [_COMPARED[name]() for name in compared]
+        channels += [_CHANNELS[name]() for name in compared]
         try:
             fields = self._fields(cases, request, channels)
             reply = self._ask(fields, len(cases), request, meanwhile)
@@ -178,7 +187,7 @@ class Original:
             if undefined and undefined[1] in request.names and not request.probe:
                 raise _cleared(request)
         if not request.probe:
-            self.obstacles.check(outcomes)
+            self._obstacles.check(outcomes)
         if channels:
             seen = _rows(reply["seen"], len(cases))
             outcomes = [
@@ -262,7 +271,7 @@ class Original:
         careful = careful or any(shared) or not set(counts) <= {None, asked}
         copy = self.copies.rewritten(tuple(r for channel in channels for r in channel.rewritings))
         fields = {
-            "code": self.player.code(copy.code, cases[0].forms),
+            "code": self._player.code(copy.code, cases[0].forms),
             "copy": list(map(str, copy.folders)),
             "has_classes": "classdef" in self.target.words,
             "columns": _columns(rows),
@@ -318,6 +327,14 @@ class Original:
                 error = f"the script leaves no variable '{root}'.{hint} [Octave:undefined-function]"
                 return Outcome(error=error)
         return Outcome(tuple(variables[root] for root in request.roots))
+
+
+def ask_octave(
+    original: str, folder: str, path: tuple[str, ...], packages: tuple[str, ...], setup: str
+) -> None:
+    """From now on, has Octave evaluate the handles that have no twin. Reproductions call this."""
+    pair = Pair("", original, "", folder=Path(folder), path=path, packages=packages, setup=setup)
+    Original(pair, resolve(pair), DEFAULT_TIMEOUT)
 
 
 def _cleared(request: Request) -> ParityError:

@@ -10,15 +10,6 @@ from pyml.parity.core.values.forms import is_played
 from pyml.parity.core.values.literals import octave_literal
 from pyml.parity.sides.side import OctaveChannel
 
-_FEW_FILES = 10
-_STATE = frozenset({"global", "persistent"})
-
-
-def starts_afresh(target: Target) -> bool:
-    """A large library's helpers keep caches that take long to fill again, so are only watched."""
-    is_few = len(target.files) <= _FEW_FILES
-    return not _STATE.isdisjoint(target.words if is_few else target.source.words)
-
 
 def _has_handle_default(described: Classdef, target: Target) -> bool:
     """Whether a property's default may be a handle, which all objects of the class then share."""
@@ -27,7 +18,7 @@ def _has_handle_default(described: Classdef, target: Target) -> bool:
     return not defaults.words.isdisjoint({"containers", *others})
 
 
-class Player:
+class OctavePlayer:
     def __init__(self, target: Target) -> None:
         described = classdef(target)
         methods = [m for m in described.methods.values() if "." not in m.name] if described else []

@@ -21,7 +21,7 @@ from pyml.parity.core import budget
 from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.sides import confinement, landlock
 from pyml.parity.sides.octave.bell import bell
-from pyml.parity.sides.octave.locate import Octave, find_octave
+from pyml.parity.sides.octave.locate import Installation, find_octave
 
 _log = logging.getLogger(__name__)
 _HERE = Path(__file__).parent
@@ -42,7 +42,7 @@ class OctaveFault(ParityError):
 class Process:
     """One Octave, with a scratch folder through which requests and replies pass."""
 
-    def __init__(self, octave: Octave) -> None:
+    def __init__(self, octave: Installation) -> None:
         self.octave = octave
         self.scratch = Path(tempfile.mkdtemp("", "pyml-", shared_folder()))
         self.number = 0

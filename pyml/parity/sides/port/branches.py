@@ -8,11 +8,11 @@ from types import FunctionType, ModuleType
 from typing import Any, Literal
 
 from pyml.parity.core import regex
-from pyml.parity.core.coverage import Need, Site, Trace, brief, entry
+from pyml.parity.core.coverage import BranchSite, BranchTrace, Need, brief, entry
 from pyml.parity.sides.port.instrument import Definition, Function, Instrumented, probe_call
 from pyml.parity.sides.port.loading import Loaded
 from pyml.parity.sides.port.probe import Probe
-from pyml.parity.sides.side import PortChannel
+from pyml.parity.sides.side import BranchChannel, PortChannel
 
 _MOST_LABELS = 24
 _RELATIONS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq"}
@@ -29,15 +29,12 @@ _METHODS["get"] = "key"
 _MATCHING = ("match", "fullmatch", "search", "findall")
 
 
-class PortBranches(PortChannel):
-    name = "branches"
-    counts_main = True  # only what the port may call has sites
-
+class PortBranches(PortChannel, BranchChannel):
     def __init__(self, loaded: Loaded) -> None:
         self._probe = Probe()
         self._port = loaded.function
         self._watching = contextlib.ExitStack()
-        self._finder = _Finder()
+        self._finder = _PortSiteFinder()
         self._instrumented = Instrumented(loaded, self._finder.rewrite, self._probe)
         self.sites = self._finder.sites  # these three grow as more of its code is seen to run
         self.unread, self.compiled = self._instrumented.unread, self._instrumented.compiled
@@ -73,16 +70,16 @@ class PortBranches(PortChannel):
         """Only the call is watched: the code that converts its arguments is not the port's."""
         self._watching.enter_context(self._instrumented.watched())
 
-    def after(self, returned: Any) -> Trace:
+    def after(self, returned: Any) -> BranchTrace:
         self._watching.close()
         return self._probe.take()
 
 
-class _Finder(ast.NodeTransformer):
+class _PortSiteFinder(ast.NodeTransformer):
     """Sites are noted on the way down, while the tree is as it was written."""
 
     def __init__(self) -> None:
-        self.sites: list[Site] = []
+        self.sites: list[BranchSite] = []
         self._slots: dict[tuple[object, ...], int] = {}  # a closure is met inside its maker too
         self._entries: dict[tuple[str, int, str], int] = {}  # by file, line and name
         self._file = ""
@@ -135,7 +132,7 @@ class _Finder(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         return node  # its author holds that it has one outcome
 
-    def _slot(self, node: Any, role: object, site: Callable[[], Site]) -> int:
+    def _slot(self, node: Any, role: object, site: Callable[[], BranchSite]) -> int:
         key = self._file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset, role
         if key not in self._slots:
             made = site()
@@ -147,14 +144,16 @@ class _Finder(ast.NodeTransformer):
         counted = counted and node not in self._conditions
         place = self._file, self._function, node.lineno
         role = "own" if kind == "comparison" or counted or node in self._conditions else "aid"
-        return self._slot(node, (kind, role), lambda: Site(*place, _text(node), kind, counted))
+        return self._slot(
+            node, (kind, role), lambda: BranchSite(*place, _text(node), kind, counted)
+        )
 
     def _block(
         self, node: Any, body: list[ast.stmt], text: str, needs: tuple[Need, ...] = ()
     ) -> ast.stmt:
         """The statement that is to go first in `body`."""
         lines = (body[0].lineno, body[-1].end_lineno or 0) if body else None
-        site = Site(
+        site = BranchSite(
             self._file, self._function, node.lineno, text, "block", True, lines, (needs, ())
         )
         return ast.Expr(probe_call("block", self._slot(node, text, lambda: site)))
@@ -267,7 +266,7 @@ class _Finder(ast.NodeTransformer):
             items[:] = [self._against(i, test.replace("member", "same"), holder) for i in items]
             return node
         place = self._file, self._function, node.lineno
-        site = Site(*place, _text(node), "comparison" if test == "less" else "test", False)
+        site = BranchSite(*place, _text(node), "comparison" if test == "less" else "test", False)
         slot = self._slot(node, "against", lambda: site)
         return probe_call("against", slot, test, holder, self.visit(node))
 

@@ -34,7 +34,7 @@ def _folded(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-class Call:
+class Binding:
     def __init__(self, loaded: Loaded, names: Sequence[str]) -> None:
         self._signature, self._parameters = loaded.signature, loaded.parameters
         self._names = names

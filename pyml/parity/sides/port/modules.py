@@ -131,7 +131,7 @@ def _compiled(source: bytes, file: str) -> CodeType:
     return compile(source, file, "exec", dont_inherit=True)
 
 
-class _Finder:
+class _PathFinder:
     """Python's own search of sys.path, with its relative entries read as the port sees them."""
 
     @staticmethod
@@ -181,10 +181,10 @@ def importing(
         return is_in_package or is_users(str(scope.get("__file__", _STANDARD)))
 
     seen: set[str] = set()
-    sys.meta_path.insert(sys.meta_path.index(machinery.PathFinder), _Finder)
+    sys.meta_path.insert(sys.meta_path.index(machinery.PathFinder), _PathFinder)
     builtins.__import__ = noting
     try:
         yield
     finally:
         builtins.__import__ = real
-        sys.meta_path.remove(_Finder)
+        sys.meta_path.remove(_PathFinder)

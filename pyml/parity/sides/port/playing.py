@@ -29,7 +29,7 @@ from pyml.parity.core.values import (
 )
 from pyml.parity.core.values.forms import is_played
 from pyml.parity.sides.port import objects
-from pyml.parity.sides.port.call import Call, matching_name
+from pyml.parity.sides.port.call import Binding, matching_name
 from pyml.parity.sides.port.loading import Loaded
 from pyml.parity.sides.port.signatures import signature_of
 from pyml.parity.sides.port.state import State
@@ -58,13 +58,13 @@ def played(
     state = State(loaded.function) if loaded.starts_afresh else None
     needs_player = bool(cases) and is_played(cases[0].forms)
     try:
-        yield Player(function, loaded, rng, cases[0].forms) if needs_player else function, state
+        yield PortPlayer(function, loaded, rng, cases[0].forms) if needs_player else function, state
     finally:
         if state:
             state.restore()
 
 
-class Player:
+class PortPlayer:
     """Stands in for the port during a batch."""
 
     def __init__(
@@ -131,7 +131,7 @@ class Player:
     def _another(self, step: Invocation) -> Any:
         """A further object, whose arguments are passed just as those of the first were."""
         parts = self._forms[step.name].parts
-        call = Call(self._loaded, [name for name, _ in parts])
+        call = Binding(self._loaded, [name for name, _ in parts])
         given, keywords = call.arranged(step.arguments, [form for _, form in parts], self._rng)
         return self._loaded.function(*self.built(given), **self.built(keywords))
 

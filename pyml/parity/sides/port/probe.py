@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyml.parity.core.coverage import MOST_WORK, Trace, Visit
+from pyml.parity.core.coverage import MOST_WORK, BranchTrace, Visit
 
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 _TRUTHS = (bool, np.bool_)
@@ -28,8 +28,8 @@ class Probe:
         self._work = 0
         self._kept: dict[int, Any] = {}
 
-    def take(self) -> Trace:
-        trace = Trace(self._visits, self._work)
+    def take(self) -> BranchTrace:
+        trace = BranchTrace(self._visits, self._work)
         self._visits, self._work, self._kept = {}, 0, {}
         return trace
 

@@ -21,7 +21,7 @@ from pyml.parity.core.values import OMITTED, Unplayable, Value, is_sparse
 from pyml.parity.core.values.forms import converter
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.sides.conventions import Handing
-from pyml.parity.sides.port.call import Call
+from pyml.parity.sides.port.call import Binding
 from pyml.parity.sides.port.draws import Replay
 from pyml.parity.sides.port.effects import PortFiles, PortPrinted
 from pyml.parity.sides.port.figures.channels import PortFigures, Unshown
@@ -72,7 +72,7 @@ class Port:
             channels.append(Unshown())
         for text in request.conventions.converters:  # not among the port's own modules
             self._load(text, request.conventions.folder)
-        call = Call(self.loaded, request.names)
+        call = Binding(self.loaded, request.names)
         free = [
             n for n, name in enumerate(request.names) if request.conventions.rule(name).may_change
         ]
@@ -182,7 +182,7 @@ class Port:
     def _call(
         self,
         function: Callable[..., Any],
-        call: Call,
+        call: Binding,
         case: Case,
         arguments: Sequence[Any],
         channels: Sequence[PortChannel],

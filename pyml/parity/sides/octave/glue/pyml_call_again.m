@@ -1,7 +1,7 @@
 function [reply, home] = pyml_call_again(request, home)
-  % Repeat captured calls from the state of the generators that they found, for their cost and draws.
+  % Repeat captured calls from the state of the generators that they found, for their work and draws.
   builtin('addpath', request.random);
-  reply.seconds = zeros(size(request.calls));
+  reply.work = zeros(size(request.calls));
   reply.draws = cell(size(request.calls));
   for at = 1:numel(request.calls)
     pyml_progress(home, '.');
@@ -17,11 +17,11 @@ function [reply, home] = pyml_call_again(request, home)
     builtin('randn', 'state', call.states(:, 2));
     results = cell(1, call.asked);
     original = pyml_calls('handle', call.number);  % apart: Octave 7 would ask it for every output
-    began = cputime();
+    pyml_channel_work('before');
     try
       [results{:}] = original(call.values{:});
     end
-    reply.seconds(at) = cputime() - began;
+    reply.work(at) = pyml_channel_work('after');
     reply.draws{at} = pyml_draws('take');
   end
 end

@@ -24,11 +24,11 @@ _SPARE_STATE = _RandomState(0)
 _ALIASES = {"ranf": "random_sample", "sample": "random_sample"}
 
 
-class _Thread(threading.local):
+class _ReplayOfThread(threading.local):
     replay: "Replay | None" = None
 
 
-_thread = _Thread()
+_thread = _ReplayOfThread()
 
 
 def _library_is_calling() -> bool:

@@ -105,7 +105,7 @@ REPLACEMENTS: tuple[tuple[Any, str, Any], ...] = (
 )
 
 
-class Captured:
+class DrawnFigures:
     """The figures of one call."""
 
     def __init__(self) -> None:
@@ -154,8 +154,8 @@ def _figures_in(value: Any, depth: int = 3) -> Iterator[Figure]:
 
 
 @contextmanager
-def sandbox() -> Iterator[Captured]:
-    captured = Captured()
+def sandbox() -> Iterator[DrawnFigures]:
+    captured = DrawnFigures()
 
     def note_figure(figure: Figure, *args: Any, **kwargs: Any) -> None:
         _figure_init(figure, *args, **kwargs)

@@ -22,10 +22,10 @@ def list_folder(folder: PortFolder, real: Any, path: Any = ".") -> Any:
 def scan_folder(folder: PortFolder, real: Any, path: Any = ".") -> Any:
     if not name_of(path) or folder.listing(name_of(path), Path.cwd()) is None:
         return real(path)
-    return _Scan(_Entry(os.fspath(path), name) for name in list_folder(folder, real, path))
+    return _Scan(_DirEntry(os.fspath(path), name) for name in list_folder(folder, real, path))
 
 
-class _Entry:
+class _DirEntry:
     """As os.DirEntry, which cannot be made."""
 
     def __init__(self, folder: Any, name: Any) -> None:
@@ -51,13 +51,13 @@ class _Entry:
 
 
 class _Scan(contextlib.AbstractContextManager["_Scan"]):
-    def __init__(self, entries: Iterator[_Entry]) -> None:
+    def __init__(self, entries: Iterator[_DirEntry]) -> None:
         self._entries = entries
 
     def __iter__(self) -> "_Scan":
         return self
 
-    def __next__(self) -> _Entry:
+    def __next__(self) -> _DirEntry:
         return next(self._entries)
 
     def __exit__(self, *_: object) -> None:

@@ -8,15 +8,14 @@ from pathlib import Path
 
 from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.core import steps
-from pyml.parity.core.coverage import Coverage, Trace
+from pyml.parity.core.coverage import BranchTrace, Coverage
 from pyml.parity.core.errors import ParityError, Stalled, log_tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
-from pyml.parity.engine.coverage.atlas import Atlas, Origin, cost
-from pyml.parity.engine.ledger import TELLING
+from pyml.parity.engine.coverage.branch_map import BranchMap, Provenance, cost
+from pyml.parity.engine.ledger import CLEAR_CUT
 from pyml.parity.inputs.feeds import Distinct
-from pyml.parity.sides.octave.branches import OctaveBranches
-from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port.branches import PortBranches
+from pyml.parity.sides.side import BranchChannel
 
 _CHECKED = 8  # cases on which the instrumented code must answer as the user's does
 _BUDGET = 12_000  # for tracing the cases of the main search, on each side
@@ -24,103 +23,109 @@ _UNREAD = "pyml cannot read the code"
 _COMPILED = "code there is compiled or traced by a library, and does not run as Python"
 
 
-class Survey:
-    def __init__(self, judge: Judge, original: Original | None, trials: Sequence[Trial]) -> None:
-        """`trials` have been compared already. A replay has no `original` to trace."""
-        self.judge, self.original = judge, original
-        self.atlases: list[Atlas] = []  # the original's, then the port's
+class CoverageMeter:
+    def __init__(self, judge: Judge, trials: Sequence[Trial]) -> None:
+        """`trials` have been compared already."""
+        self.judge = judge
+        self.maps: list[BranchMap] = []  # the original's, then the port's
         self.added: list[Trial] = []  # what has been compared since
         self._unfaithful: list[str] = []  # the sides that answer otherwise when traced
         self.trials = trials
-        self._traced: dict[Atlas, tuple[int, float]] = {}  # how many of them, and at what cost
+        self._traced: dict[BranchMap, tuple[int, float]] = {}  # how many of them, and at what cost
         self._distinct = Distinct()
-        self._channels: list[OctaveBranches | PortBranches] = []
+        self._channels: list[BranchChannel] = []
         bench = judge.bench
-        if original:
-            channel = OctaveBranches(original)
-            outcomes = self._first(atlas := Atlas(bench, channel))
+        if instruments := bench.reference.instruments:
+            channel = instruments.branches()
+            outcomes = self._first(branch_map := BranchMap(bench, channel))
             if refused := channel.refused(outcomes or ()):
-                outcomes = self._first(atlas := Atlas(bench, OctaveBranches(original, refused)))
-            self._admit(atlas, outcomes, exactly=not original.may_be_unsteady)
-        atlas = Atlas(bench, PortBranches(bench.port.loaded))
-        self._admit(atlas, self._first(atlas), exactly=False)
+                outcomes = self._first(
+                    branch_map := BranchMap(bench, instruments.branches(refused))
+                )
+            self._admit(branch_map, outcomes, exactly=not bench.reference.target.may_be_unsteady)
+        branch_map = BranchMap(bench, PortBranches(bench.port.loaded))
+        self._admit(branch_map, self._first(branch_map), exactly=False)
 
-    def _first(self, atlas: Atlas) -> list[Outcome] | None:
+    def _first(self, branch_map: BranchMap) -> list[Outcome] | None:
         cases = [trial.case for trial in self.trials[:_CHECKED]]
         try:
             return (
-                atlas.run(cases, answers=True) if cases and (atlas.sites or atlas.is_port) else []
+                branch_map.run(cases, answers=True)
+                if cases and (branch_map.sites or branch_map.is_port)
+                else []
             )
         except (Stalled, ParityError):  # the user's own code ran these, so the fault is not theirs
             log_tolerated()
             return None
 
-    def _admit(self, atlas: Atlas, outcomes: list[Outcome] | None, exactly: bool) -> None:
-        self._channels.append(atlas.channel)
-        if not atlas.channel.is_read:
+    def _admit(self, branch_map: BranchMap, outcomes: list[Outcome] | None, exactly: bool) -> None:
+        self._channels.append(branch_map.channel)
+        if not branch_map.channel.is_read:
             return
         pairs = list(zip(self.trials, outcomes or (), strict=False))
-        if outcomes is None or not all(atlas.is_faithful(*pair, exactly) for pair in pairs):
-            self._unfaithful.append("port" if atlas.is_port else "original")
+        if outcomes is None or not all(branch_map.is_faithful(*pair, exactly) for pair in pairs):
+            self._unfaithful.append("port" if branch_map.is_port else "original")
             return
-        self.atlases.append(atlas)
-        self._traced[atlas] = 0, 0
-        self._note(atlas, self.trials[: len(pairs)], list(map(atlas.trace_of, outcomes)))
+        self.maps.append(branch_map)
+        self._traced[branch_map] = 0, 0
+        self._note(branch_map, self.trials[: len(pairs)], list(map(branch_map.trace_of, outcomes)))
 
-    def extend(self, atlas: Atlas, most: int) -> None:
+    def extend(self, branch_map: BranchMap, most: int) -> None:
         """Trace the main search's cases up to this many, as far as the budget allows."""
-        count, spent = self._traced[atlas]
+        count, spent = self._traced[branch_map]
         affordable = int((_BUDGET - spent) * count / spent) if spent else 0
         trials = self.trials[count : max(min(most, count + affordable), 0)]
         with steps.attempt("measuring the branches of some cases"):
-            self._note(atlas, trials, atlas.trace([trial.case for trial in trials]))
+            self._note(branch_map, trials, branch_map.trace([trial.case for trial in trials]))
 
-    def _note(self, atlas: Atlas, trials: Sequence[Trial], traces: Sequence[Trace]) -> None:
-        count, spent = self._traced[atlas]
+    def _note(
+        self, branch_map: BranchMap, trials: Sequence[Trial], traces: Sequence[BranchTrace]
+    ) -> None:
+        count, spent = self._traced[branch_map]
         for trial, trace in zip(trials, traces, strict=True):
-            atlas.add(trial.case, trace, "generated")
-            atlas.add_returned(trial)
+            branch_map.add(trial.case, trace, "generated")
+            branch_map.add_returned(trial)
             spent += cost(trial.case, trace)
-        self._traced[atlas] = count + len(trials), spent
+        self._traced[branch_map] = count + len(trials), spent
 
-    def trace(self, atlas: Atlas, cases: Sequence[Case]) -> list[Trace]:
+    def trace(self, branch_map: BranchMap, cases: Sequence[Case]) -> list[BranchTrace]:
         """Of new cases. Raises Stalled if the original hangs on one."""
         bench = self.judge.bench
-        if atlas.is_port and bench.reference.draws and cases:  # which the port must be given
+        if branch_map.is_port and bench.reference.draws and cases:  # which the port must be given
             outcomes = bench.probe_original(cases)
             cases = [case._replace(draws=o.draws) for case, o in zip(cases, outcomes, strict=True)]
-        return atlas.trace(cases)
+        return branch_map.trace(cases)
 
-    def compare(self, cases: list[Case], origin: Origin) -> Ruling | None:
+    def compare(self, cases: list[Case], origin: Provenance) -> Ruling | None:
         """Judge new cases, and give the first that differs.
 
         The original is traced first, so that one which keeps it too long is left out, or raises
         Stalled, and is not taken for a fault of the pair.
         """
         cases = self._distinct.new(cases) if cases else []
-        original = next((atlas for atlas in self.atlases if not atlas.is_port), None)
-        traces = [Trace({})] * len(cases)
+        original = next((branch_map for branch_map in self.maps if not branch_map.is_port), None)
+        traces = [BranchTrace({})] * len(cases)
         if original and cases:
             traces = list(map(original.trace_of, original.run(cases)))
         short = [(c, trace) for c, trace in zip(cases, traces, strict=True) if not trace.is_cut]
         rulings = self.judge.screen([case for case, _ in short]) if short else []
         if found := self.judge.settle(rulings):
             return found
-        telling = [place for place, ruling in enumerate(rulings) if ruling.status in TELLING]
-        known = {original: [short[place][1] for place in telling]} if original else {}
-        self.record([rulings[place].trial for place in telling], origin, known)
+        clear_cut = [place for place, ruling in enumerate(rulings) if ruling.status in CLEAR_CUT]
+        known = {original: [short[place][1] for place in clear_cut]} if original else {}
+        self.record([rulings[place].trial for place in clear_cut], origin, known)
         return None
 
     def record(
-        self, trials: Sequence[Trial], origin: Origin, known: dict[Atlas, list[Trace]]
+        self, trials: Sequence[Trial], origin: Provenance, known: dict[BranchMap, list[BranchTrace]]
     ) -> None:
         """Note cases on which the sides agreed, tracing them on a side that is not `known`."""
         self.added += trials
         cases = [trial.case for trial in trials]
-        for atlas in self.atlases:
-            traces = known[atlas] if atlas in known else atlas.trace(cases)
+        for branch_map in self.maps:
+            traces = known[branch_map] if branch_map in known else branch_map.trace(cases)
             for case, trace in zip(cases, traces, strict=False):
-                atlas.add(case, trace, origin)
+                branch_map.add(case, trace, origin)
 
     def notes(self) -> list[str]:
         """Returns a sentence on each part of the code that could not be measured."""
@@ -134,6 +139,8 @@ class Survey:
 
     def coverage(self) -> Coverage:
         """Returns what was reached. A side of which nothing was seen to run is unknown."""
-        seen = (atlas for atlas in self.atlases if atlas.reached or not atlas.is_port)
-        reaches = {atlas.is_port: atlas.reach() for atlas in seen}
+        seen = (
+            branch_map for branch_map in self.maps if branch_map.reached or not branch_map.is_port
+        )
+        reaches = {branch_map.is_port: branch_map.reach() for branch_map in seen}
         return Coverage(reaches.get(False), reaches.get(True))

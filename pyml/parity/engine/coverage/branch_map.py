@@ -7,33 +7,32 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pyml.parity.core import coverage
-from pyml.parity.core.coverage import Reach, Site, Trace
+from pyml.parity.core.coverage import BranchSite, BranchTrace, Reach
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.values import Tabulated, count_elements, fingerprint, leaves_of, within
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.octave.branches import OctaveBranches
-from pyml.parity.sides.port.branches import PortBranches
 from pyml.parity.sides.port.playing import ReturnedFunction
+from pyml.parity.sides.side import BranchChannel, PortChannel
 
-Origin = Literal["generated", "steered", "spread"]
+Provenance = Literal["generated", "steered", "spread"]
 
 RARE = 4  # a branch that fewer unrelated cases took has hardly been compared
-_MOST_VISITORS = 300
+_MOST_CASES_AT_A_SITE = 300
 _PATIENCE = 10.0  # seconds: the limit on work stops a long loop well before this
 
 
-class Visitor(NamedTuple):
+class TracedCase(NamedTuple):
     case: Case
-    trace: Trace
-    origin: Origin
+    trace: BranchTrace
+    origin: Provenance
 
 
-def cost(case: Case, trace: Trace | None) -> float:
+def cost(case: Case, trace: BranchTrace | None) -> float:
     """Of tracing a case, in units of the cheapest. Budgets are in these, so no clock decides."""
     return 1 + (trace.work if trace else 0) / 25 + count_elements(case.values) / 200
 
 
-def _is_defined_at(entry: Site, value: object) -> bool:
+def _is_defined_at(entry: BranchSite, value: object) -> bool:
     if isinstance(value, ReturnedFunction):
         code = getattr(value.function, "__code__", None)
         return bool(code and (code.co_filename, code.co_firstlineno) == (entry.file, entry.line))
@@ -46,38 +45,37 @@ def _is_defined_at(entry: Site, value: object) -> bool:
     return whole.startswith(start) if written.endswith("...") else whole == start
 
 
-class Atlas:
-    def __init__(self, bench: Bench, channel: OctaveBranches | PortBranches) -> None:
+class BranchMap:
+    def __init__(self, bench: Bench, channel: BranchChannel) -> None:
         self.channel = channel
         self.sites = channel.sites
         self.reached: dict[int, None] = {}  # the slots, in the order of their first visits
         self.unrelated: collections.Counter[int] = collections.Counter()  # cases, for each slot
         self.generated: collections.Counter[int] = collections.Counter()  # those not steered
-        self.visitors: dict[int, list[Visitor]] = collections.defaultdict(list)  # for each site
-        self.is_port = isinstance(channel, PortBranches)
+        self.cases_at: dict[int, list[TracedCase]] = collections.defaultdict(list)  # for each site
+        self.is_port = isinstance(channel, PortChannel)
         self._bench = bench
 
     def run(self, cases: Sequence[Case], answers: bool = False) -> list[Outcome]:
         """Raises Stalled if the original hangs or crashes."""
         bench = self._bench
-        if isinstance(self.channel, PortBranches):
+        if self.is_port:
             outcomes = bench.run_port(cases, self.channel)
             while self.channel.extend():
                 outcomes = bench.run_port(cases, self.channel)
             return outcomes
-        patience = _PATIENCE + 200 * bench.reference.seconds_per_case
-        request = replace(bench.request.watching(self.channel), probe=patience)
-        if not (answers or bench.is_script):
+        request = replace(bench.request.watching(self.channel), probe=bench.patience(_PATIENCE))
+        if not (answers or request.by_name):
             request = replace(request, outputs=())
         return bench.reference.run(cases, request)
 
-    def trace(self, cases: Sequence[Case]) -> list[Trace]:
+    def trace(self, cases: Sequence[Case]) -> list[BranchTrace]:
         if not self.sites or not cases:
-            return [Trace({})] * len(cases)
+            return [BranchTrace({})] * len(cases)
         return [self.trace_of(outcome) for outcome in self.run(cases)]
 
-    def trace_of(self, outcome: Outcome) -> Trace:
-        trace: Trace = outcome.channels[self.channel.name]
+    def trace_of(self, outcome: Outcome) -> BranchTrace:
+        trace: BranchTrace = outcome.channels[self.channel.name]
         return trace
 
     def is_faithful(self, trial: Trial, traced: Outcome, exactly: bool) -> bool:
@@ -91,8 +89,8 @@ class Atlas:
         answers = (leaves_of(outcome.values[:count]) for outcome in (plain, traced))
         return len(set(map(fingerprint, answers))) == 1  # not by a handle's code, which is edited
 
-    def add(self, case: Case, trace: Trace, origin: Origin) -> None:
-        visitor, slots = Visitor(case, trace, origin), trace.visits.keys()
+    def add(self, case: Case, trace: BranchTrace, origin: Provenance) -> None:
+        traced, slots = TracedCase(case, trace, origin), trace.visits.keys()
         is_new = not slots <= self.reached.keys()
         self.reached |= dict.fromkeys(slots)
         if origin != "steered":
@@ -100,8 +98,8 @@ class Atlas:
         if origin == "generated":
             self.generated.update(slots)
         for site in {slot // 2 for slot in slots}:
-            if is_new or origin != "generated" or len(self.visitors[site]) < _MOST_VISITORS:
-                self.visitors[site].append(visitor)
+            if is_new or origin != "generated" or len(self.cases_at[site]) < _MOST_CASES_AT_A_SITE:
+                self.cases_at[site].append(traced)
 
     def add_returned(self, trial: Trial) -> None:
         """A function that a case returns is called to compare it, but only after the trace."""
@@ -114,8 +112,8 @@ class Atlas:
 
     def work_of(self, case: Case) -> float:
         """Of a case that has been added."""
-        visitors = (visitor for own in self.visitors.values() for visitor in own)
-        return next((visitor.trace.work for visitor in visitors if visitor.case is case), 0)
+        cases_at = (traced for own in self.cases_at.values() for traced in own)
+        return next((traced.trace.work for traced in cases_at if traced.case is case), 0)
 
     def reach(self) -> Reach:
         channel = self.channel
@@ -130,7 +128,7 @@ class Atlas:
         return reach.reached == reach.total
 
     @property
-    def is_well_trodden(self) -> bool:
+    def has_no_rare_branch(self) -> bool:
         """Whether every test that was met has often gone both ways."""
-        tests = (site for site in self.visitors if self.sites[site].kind != "block")
+        tests = (site for site in self.cases_at if self.sites[site].kind != "block")
         return all(self.unrelated[2 * site + side] >= RARE for site in tests for side in (0, 1))

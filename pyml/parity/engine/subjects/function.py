@@ -1,0 +1,109 @@
+"""A function: its outputs go by their places, and one with a memory gets earlier calls too."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import resources
+from typing import Any
+
+from pyml.parity.core.model import Case, Pair, Trial
+from pyml.parity.core.spec import Inputs, parse_outputs, repeats
+from pyml.parity.core.values import fields_of, passed
+from pyml.parity.core.values.literals import octave_literal
+from pyml.parity.engine import restaging
+from pyml.parity.engine.subjects.base import (
+    PortCall,
+    SharedOutputs,
+    Subject,
+    first_answered,
+    omission,
+)
+from pyml.parity.sides.port import Loaded, Port
+from pyml.parity.sides.port.call import matching_name
+from pyml.parity.sides.reference import LiveReference
+from pyml.parity.sides.side import Request
+
+
+class FunctionSubject(Subject):
+    def with_calls(
+        self, inputs: Inputs | None, pair: Pair, original: LiveReference, loaded: Loaded
+    ) -> tuple[Inputs | None, str]:
+        inputs, unchecked = super().with_calls(inputs, pair, original, loaded)
+        if inputs and loaded.starts_afresh:
+            inputs = repeats.with_earlier_calls(inputs)
+        return inputs, unchecked
+
+    @property
+    def named_outputs(self) -> list[str]:
+        return [name for name in self.target.source.returns if name != "varargout"]
+
+    def output_names(self, count: int) -> list[str]:
+        """Returns names for its first outputs. One that an outputs spec reserves gains a `_`."""
+        own = [f"{n}_" if parse_outputs(n)[0][0].channel else n for n in self.named_outputs]
+        spare = ["ans"] if count == 1 else [f"out{place + 1}" for place in range(count)]
+        return [*own, *spare[len(own) :]][:count]
+
+    def octave_statements(self, trial: Trial, names: Sequence[Any], request: Request) -> list[str]:
+        case, statements = trial.case, []
+        if self.target.subfunction:
+            glue = resources.files("pyml.parity.sides.octave") / "glue"
+            statements.append(f"addpath({octave_literal(str(glue))});")
+        for earlier in restaging.calls_in(case, case.values):
+            arguments = ", ".join(map(octave_literal, earlier.passed()))
+            statements.append(f"{self._in_octave}({arguments});")
+        asked = request.asked if case.asked is None else case.asked
+        kept = {o.position: o.root for o in request.outputs if not o.channel and o.position < asked}
+        listed = ", ".join(kept.get(place, "~") for place in range(asked))
+        assigned = "" if not kept else f"[{listed}] = " if asked > 1 else f"{listed} = "
+        return [*statements, assigned + self._octave_call(case, names)]
+
+    def python_statements(self, trial: Trial, call: PortCall) -> list[str]:
+        port = call.loaded
+        earlier = [f"{port.name}({restaging.listed(c, port.function)})" for c in call.sequence]
+        return [*earlier, restaging.printed_with_draws(call.text, port.name, trial.original.draws)]
+
+    @property
+    def _in_octave(self) -> str:
+        """The function, written so that arguments in brackets may follow."""
+        code = self.target.code
+        if self.target.subfunction:
+            return f"pyml_subfunction({octave_literal(code)})"
+        return f"({code})" if code.startswith("@") else code
+
+    def _octave_call(self, case: Case, names: Sequence[Any]) -> str:
+        keywords = [form.keyword and octave_literal(form.keyword) for form in case.forms]
+        return f"{self._in_octave}({', '.join(passed(names, keywords))})"
+
+    def _parameters(self, loaded: Loaded) -> list[str]:
+        return [name for name in self.target.source.parameters if name not in ("~", "varargin")]
+
+    def _shared_outputs(
+        self, original: LiveReference, port: Port, cases: Sequence[Case], request: Request
+    ) -> SharedOutputs:
+        answer = first_answered(None, port, cases, replace(request, plots=original.plots)).port
+        if answer.misdrawn:  # the port needs the original's random numbers
+            request = replace(request, asked=original.gives if original.gives >= 0 else 1)
+            answer = first_answered(original, port, cases, request).port
+        returned = answer.values[0] if answer.values else None
+        if original.gives == 0 and not isinstance(returned, int | float):
+            return SharedOutputs([])
+        count = self.count_returned(returned, original.gives)
+        if original.gives < 0 and hasattr(returned, "_fields"):  # one struct, or several outputs
+            first_only = Request(request.names, *parse_outputs("r"))
+            first = first_answered(original, port, cases, first_only).original
+            count = 1 if first.values and isinstance(first.values[0], dict) else count
+        if cases and cases[0].source == "real" and original.gives > 0:
+            count = min(count, original.gives)
+        chosen, lacking = self.output_names(count), self.named_outputs[count:]
+        if not any(request.conventions.rule(name).compared for name in lacking):
+            return SharedOutputs(chosen)
+        why = f"the port does not return {', '.join(lacking)}"
+        return SharedOutputs(chosen, omissions=[omission(why, chosen)])
+
+    def count_returned(self, returned: Any, gives: int) -> int:
+        """Returns how many outputs the port's answer holds: a tuple's items, or fields so named."""
+        if isinstance(returned, tuple):
+            return len(returned) if gives != 1 else 1
+        fields = list(map(str, fields_of(returned) or ()))
+        named = itertools.takewhile(lambda name: matching_name(name, fields), self.named_outputs)
+        return max(len([*named]), 1)

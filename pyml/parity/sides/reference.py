@@ -1,0 +1,125 @@
+"""What a port is held to: the original, run live or read from a recording.
+
+Every reference answers the cases that it knows. What else it can do is optional, and a phase that
+needs a capability is skipped without it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    from pyml.parity.core.errors import ParityError
+    from pyml.parity.core.matlab.parser import Parsed
+    from pyml.parity.core.model import Case, Outcome
+    from pyml.parity.core.spec import Derivation
+    from pyml.parity.core.target import Target
+    from pyml.parity.core.values import Handle, Value
+    from pyml.parity.sides.folder import Usage
+    from pyml.parity.sides.side import BranchChannel, Channel, Request
+
+
+class Reference(Protocol):
+    target: Target
+    version: str  # of Octave
+    draws: bool  # whether it has been seen to draw random numbers
+    plots: bool
+    # Of the last batch. They size the next one, and say how long to wait; no result reads them.
+    seconds_per_case: float
+    bytes_per_case: float
+
+    def run(
+        self, cases: Sequence[Case], request: Request, meanwhile: Callable[[], None] | None = None
+    ) -> list[Outcome]:
+        """Returns an outcome for each case. `meanwhile` is work to do while Octave is busy."""
+
+    def usage(self) -> Usage:
+        """Returns the files on which its answers depend."""
+
+    @property
+    def live(self) -> LiveReference | None:
+        """Itself, if it can answer inputs that it has never seen."""
+
+    @property
+    def instruments(self) -> Instruments | None:
+        """The means to run edited copies of its code, if it has them."""
+
+
+class LiveReference(Reference, Protocol):
+    takes: int  # how many arguments; negative where that is not fixed
+    gives: int  # and how many outputs
+    let_draws: bool  # whether a spec's `let` has drawn random numbers
+
+    def derive(
+        self,
+        derivations: Sequence[Derivation],
+        names: list[str],
+        rows: list[tuple[Value, ...]],
+        streams: Sequence[int],
+        wanted: Sequence[str],
+    ) -> list[tuple[Value, ...] | None]:
+        """Returns the `wanted` variables after each row's `let`s; None where a `where` fails."""
+
+    def load(self, file: Path) -> Value:
+        """Returns the variables in a .mat file, as a struct."""
+
+    def channel(self, name: Literal["printed", "pictures", "work"]) -> Channel:
+        """Returns the channel that watches what a call prints, draws or costs."""
+
+    def obstacle_behind(self, outcome: Outcome, only_outcome: bool) -> ParityError | None:
+        """Returns why the original cannot run here, if this error is no refusal of an input."""
+
+    def sibling(self, target: Target) -> OpenReference:
+        """Returns another original with the same settings, which the caller must close."""
+
+    @property
+    def code(self) -> str:
+        """The name or anonymous function that Octave calls."""
+
+    @property
+    def method_table(self) -> str:
+        """A class's methods, written as pyml_play.m takes them; empty for anything else."""
+
+    @property
+    def written(self) -> set[str]:
+        """The names of the files that it has written."""
+
+    @property
+    def writes(self) -> int:
+        """How often it has written one."""
+
+    @property
+    def private_folders(self) -> list[tuple[Path, str]]:
+        """Those that it writes to, each with a name for it that is the same on every machine."""
+
+    @property
+    def handle_calls(self) -> HandleCalls: ...
+
+
+class OpenReference(LiveReference, Protocol):
+    def open(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class HandleCalls(Protocol):
+    """The calls that the port has made of function handles, and that Octave had to answer."""
+
+    count: int
+
+    @property
+    def asked(self) -> list[tuple[Handle, tuple[Value, ...], Value]]:
+        """Each distinct call, with a cell of its outputs or with its error."""
+
+
+class Instruments(Protocol):
+    def files_in_use(self, and_named: bool = False) -> list[Parsed]:
+        """Returns the user's files that have run so far, or also those that they name."""
+
+    def branches(self, refused: Collection[str] = ()) -> BranchChannel:
+        """Returns a channel that traces each call through all files but the `refused`."""
+
+    def as_matlab(self, names: Sequence[str]) -> tuple[Channel, set[str]]:
+        """Returns a channel that gives MATLAB's answers at these divergences, and those in use."""
