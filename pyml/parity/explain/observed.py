@@ -12,7 +12,7 @@ from pyml.parity.explain.answers import is_of_class
 from pyml.parity.explain.causes import Cause, Finding, Strength, share, tally
 from pyml.parity.explain.predicates import cancels
 from pyml.parity.explain.repair.program import routines_of
-from pyml.parity.explain.repair.sites import Call, OriginalCode, sites_of
+from pyml.parity.explain.repair.sites import OriginalCode, WrittenCall, sites_of
 from pyml.parity.explain.study import Study, size_of
 
 # What an exception says, the cause that it points to, and the fault in words.
@@ -153,7 +153,7 @@ def left_to_a_library(study: Study) -> Iterator[Finding]:
         yield Finding(Cause.DEFAULT_DIFFERS, strength, evidence)
 
 
-def _has_conventions(call: Call) -> bool:
+def _has_conventions(call: WrittenCall) -> bool:
     if call.target is None:
         return hasattr(str, call.name)
     module = str(getattr(call.target, "__module__", ""))

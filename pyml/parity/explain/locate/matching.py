@@ -1,4 +1,9 @@
-"""Which of the port's values the original computed too, and which it computed otherwise."""
+"""Which of the port's values the original computed too, and which it computed otherwise.
+
+A site is a place in the code where values are recorded, and an event is one value there. Each of
+the port's sites has at most one partner among the original's, and each of its events at most one
+counterpart among that partner's. A site's series is all that it gave in one call, joined.
+"""
 
 import bisect
 import collections
@@ -11,11 +16,23 @@ from functools import cached_property
 import numpy as np
 
 from pyml.parity.core.model import Trial
-from pyml.parity.explain.locate.numbers import Numbers, Pool, alike, joined
-from pyml.parity.explain.locate.trace import Event, Kind, Site, Trace, plain
+from pyml.parity.explain.locate.numbers import Numbers, ValueIndex, alike, joined
+from pyml.parity.explain.locate.trace import Event, SiteKind, ValueSite, ValueTrace, plain
 
 _VOTERS = 4  # events of a site, in each case, whose matches choose its partner
-_NAMED = (Kind.STORE, Kind.PARAMETER, Kind.RESULT)
+_WEAK_VOTE = 0.02  # for a value such as 0 or 1, which many sites have
+_NAMED = (SiteKind.STORE, SiteKind.PARAMETER, SiteKind.RESULT)
+
+
+class Likeness(float, enum.Enum):
+    """Levels of `similarity`, the share of their words that two statements have in common."""
+
+    UNRELATED = 0.25  # `k = n + m` and `k = find(x)` have 0.2
+    FAINT = 0.3
+    FAIR = 0.4
+    ALIKE = 0.5  # `s = sum(x .* w)` and `total = np.sum(x * w)` have 0.6
+    CLOSE = 0.6
+    SAME = 0.7
 
 
 class Grade(enum.Enum):
@@ -25,10 +42,10 @@ class Grade(enum.Enum):
     DIFFERS = enum.auto()
 
 
-class Traced:
+class TracedTrial:
     """One case, traced on both sides. Values are alike within `ulps` of their largest."""
 
-    def __init__(self, trial: Trial, original: Trace, port: Trace, ulps: float) -> None:
+    def __init__(self, trial: Trial, original: ValueTrace, port: ValueTrace, ulps: float) -> None:
         self.trial, self.original, self.port, self.ulps = trial, original, port, ulps
         self.series = functools.cache(self._series)
 
@@ -36,42 +53,48 @@ class Traced:
         return bool(original.value and port.value and alike(original.value, port.value, self.ulps))
 
     @cached_property
-    def in_original(self) -> Pool[Event]:
-        return Pool(((e.value, e) for e in self.original.events if e.value), True, self.ulps)
+    def in_original(self) -> ValueIndex[Event]:
+        return ValueIndex(((e.value, e) for e in self.original.events if e.value), True, self.ulps)
 
     @cached_property
-    def in_port(self) -> Pool[Event]:
-        return Pool(((e.value, e) for e in self.port.events if e.value), False, self.ulps)
+    def in_port(self) -> ValueIndex[Event]:
+        return ValueIndex(((e.value, e) for e in self.port.events if e.value), False, self.ulps)
 
     def is_complete(self, event: Event) -> bool:
-        """Whether it stores the last elements of an array."""
+        """Whether this event fills in the last elements of an array that is set piece by piece."""
         is_last = event.site.is_partial and event is self.port.of[event.site][-1]
-        return is_last and not (event.passes and self.port.events[-1].site.kind is Kind.FAULT)
+        return is_last and not (event.passes and self.port.events[-1].site.kind is SiteKind.FAULT)
 
     def is_ported(self, event: Event) -> bool:
-        """Whether the port has one of the original's values, alone or with its other passes."""
+        """Whether the port computed this value of the original's too, alone or as part
+        of a series.
+        """
         series = self.series(event.site)
         return bool(event.value and any(self.in_port.find(event.value))) or bool(
             series and any(self._all_series[1].find(series))
         )
 
-    def twins(self, site: Site) -> set[Site]:
-        """The original's sites that give, over all their passes, what one of the port's does."""
+    def equal_sites(self, site: ValueSite) -> set[ValueSite]:
+        """Returns the original's sites whose series equals that of this site of the port's."""
         series = self.series(site)
         return set(self._all_series[0].find(series)) if series else set()
 
     @cached_property
-    def _all_series(self) -> list[Pool[Site]]:
+    def _all_series(self) -> list[ValueIndex[ValueSite]]:
+        """An index of each side's series, the original's first."""
         sides = [
             [(s, site) for site in side.of if (s := self.series(site))] for side in self._sides
         ]
-        return [Pool(items, not place, self.ulps) for place, items in enumerate(sides)]
+        return [ValueIndex(items, not place, self.ulps) for place, items in enumerate(sides)]
 
     @property
-    def _sides(self) -> tuple[Trace, Trace]:
+    def _sides(self) -> tuple[ValueTrace, ValueTrace]:
         return self.original, self.port
 
-    def _series(self, site: Site) -> Numbers | None:
+    def _series(self, site: ValueSite) -> Numbers | None:
+        """Returns all that a site gave, as vectorised code would hold it; None if any
+        is unknown.
+        """
         events = self.port.of.get(site) or self.original.of.get(site, [])
         values = [event.value for event in events if event.value]
         if not values or len(values) < len(events):
@@ -80,23 +103,27 @@ class Traced:
 
 
 class Matching:
-    """Several cases decide together which sites correspond: small values match by chance."""
+    """Pairs the sides' sites on several cases at once, since small values match by chance."""
 
-    def __init__(self, failing: Sequence[Traced], passing: Sequence[Traced]) -> None:
+    def __init__(self, failing: Sequence[TracedTrial], passing: Sequence[TracedTrial]) -> None:
         self.failing, self._passing = failing, passing
         self._cases = [*failing, *passing]
         sites = {site: None for case in self._cases for site in case.original.of}
-        self._sites = [site for site in sites if site.kind not in (Kind.PART, Kind.EXIT)]
+        self._sites = [site for site in sites if site.kind not in (SiteKind.PART, SiteKind.EXIT)]
         self.grade = functools.cache(self._grade)
         self.partner = functools.cache(self._partner)
-        self._never_alike = functools.cache(self._never)
-        self._has_twin = functools.cache(self._twin)
+        self._never_alike = functools.cache(self._is_never_alike)
+        self._has_equal_site = functools.cache(self._finds_equal_site)
 
-    def counterpart(self, case: Traced, event: Event) -> Event | None:
+    def counterpart(self, case: TracedTrial, event: Event) -> Event | None:
+        """Returns the original's event that this one should equal: its partner's, at the same pass.
+
+        For a final result or a finished array it is the partner's last.
+        """
         partner = self.partner(event.site)
         events = case.original.of.get(partner, []) if partner else []
         beside = events[event.ordinal] if event.ordinal < len(events) else None
-        is_final = event.site.kind is Kind.RESULT and len(case.port.of[event.site]) == 1
+        is_final = event.site.kind is SiteKind.RESULT and len(case.port.of[event.site]) == 1
         if (
             events
             and (is_final or case.is_complete(event))
@@ -105,19 +132,22 @@ class Matching:
             return events[-1]
         return beside
 
-    def _partner(self, site: Site) -> Site | None:
-        """Equal values at the same pass count most, then the name, then the statement's words."""
-        votes: dict[Site, float] = collections.defaultdict(float)
+    def _partner(self, site: ValueSite) -> ValueSite | None:
+        """Returns the original's site that most likely does the job of this one.
+
+        Equal values at the same pass count most, then the name, then the statement's words.
+        """
+        votes: dict[ValueSite, float] = collections.defaultdict(float)
         for case in self._cases:
             for event in case.port.of.get(site, [])[:_VOTERS]:
                 for equal in case.in_original.find(event.value) if event.value else ():
                     if equal.ordinal == event.ordinal and event.value:
-                        votes[equal.site] += 1 if event.value.is_telling else 0.02
+                        votes[equal.site] += 1 if event.value.is_distinctive else _WEAK_VOTE
         name, best, most = name_of(site), None, 0.0
         for other in self._sites:
             if other.kind is not site.kind and not (site.kind in _NAMED and other.kind in _NAMED):
                 continue
-            if other.kind is Kind.PARAMETER and not site.statement.is_function:
+            if other.kind is SiteKind.PARAMETER and not site.statement.is_function:
                 continue
             is_named = bool(name) and name == name_of(other)
             if other.starts_pass != site.starts_pass and not (is_named or votes[other] >= 1):
@@ -132,62 +162,71 @@ class Matching:
                 best, most = (other, score) if score > most else (best, most)
         return best
 
-    def _twin(self, site: Site, case: Traced) -> bool:
+    def _finds_equal_site(self, site: ValueSite, case: TracedTrial) -> bool:
+        """Whether some site of the original has the same series as this one, and not by chance.
+
+        A series that is not distinctive, such as a flag, must be equal at one site in all cases.
+        """
         series = case.series(site)
-        if series is None or not (twins := case.twins(site)):
+        if series is None or not (equal_sites := case.equal_sites(site)):
             return False
-        if series.is_telling:
+        if series.is_distinctive:
             return True
         others = [other for other in self._cases if site in other.port.of]
         every = [each for other in others if (each := other.series(site))]
-        is_varied = not joined(every).is_constant or site.kind is not Kind.TEST
-        return is_varied and bool(twins.intersection(*(other.twins(site) for other in others)))
+        is_varied = not joined(every).is_constant or site.kind is not SiteKind.TEST
+        return is_varied and bool(
+            equal_sites.intersection(*(other.equal_sites(site) for other in others))
+        )
 
-    def _grade(self, case: Traced, event: Event) -> Grade:
+    def _grade(self, case: TracedTrial, event: Event) -> Grade:
+        """Returns how one of the port's values stands to the original's."""
         site, value = event.site, event.value
-        if site.kind is Kind.PARAMETER and event.frame.caller is None:
-            return Grade.MATCHED
+        if site.kind is SiteKind.PARAMETER and event.frame.caller is None:
+            return Grade.MATCHED  # it is an input of the case
         if value is None:
             return Grade.UNKNOWN
-        other = None if site.kind is Kind.PART else self.counterpart(case, event)
+        other = None if site.kind is SiteKind.PART else self.counterpart(case, event)
         if other and (case.alike(other, event) or _is_noise(other, event)):
             return Grade.DOUBTFUL if self._miscounts(case, event, other) else Grade.MATCHED
-        is_last = case.is_complete(event)
-        has_twin = (is_last or not site.is_partial) and self._has_twin(site, case)
+        is_whole = case.is_complete(event) or not site.is_partial
+        has_equal_site = is_whole and self._has_equal_site(site, case)
+        equals = case.in_original.find(value)
         if other is None or other.value is None or not reads_alike(site, other.site):
-            is_found = has_twin or (value.is_telling and any(case.in_original.find(value)))
+            is_found = has_equal_site or (value.is_distinctive and any(equals))
             return Grade.MATCHED if is_found else Grade.UNKNOWN
-        # One side may take two steps to reach a value that the other gives at once.
-        name = name_of(site)
-        equals = [e for e in case.in_original.find(value) if e.site is not other.site]
-        steps = {e.site for e in equals if name and name_of(e.site) == name}
-        if steps and (value.is_telling or (has_twin and steps & case.twins(site))):
+        elsewhere = [each for each in equals if each.site is not other.site]
+        if _is_computed_elsewhere(case, event, other, elsewhere, has_equal_site):
             return Grade.MATCHED
-        if has_twin and value.is_telling and similarity(site, other.site) < 0.25:
-            return Grade.MATCHED  # the name is shared by chance
-        is_regrouped = len(case.port.of[site]) != len(case.original.of[other.site])
-        if has_twin and is_regrouped and other.site in case.twins(site):
+        is_held_elsewhere = value.is_distinctive and bool(elsewhere)
+        if is_held_elsewhere and self._never_alike(site):
             return Grade.MATCHED
-        if self._never_alike(site):
-            if value.is_telling and equals:
-                return Grade.MATCHED
-            is_sized = value.array.size == other.value.array.size
-            if not (is_sized and similarity(site, other.site) >= 0.7):
-                return Grade.UNKNOWN
-        later = (e for e in case.in_port.find(other.value) if e.site is not site)
-        if name and any(name_of(e.site) == name and e.time > event.time for e in later):
+        if self._is_poor_counterpart(case, event, other):
             return Grade.UNKNOWN
-        if value.array.size != other.value.array.size and site.is_partial and not is_last:
-            return Grade.UNKNOWN
-        # A name alone, in a large program, is no evidence.
-        marks = _function(site) == _function(other.site), value.array.size == other.value.array.size
-        if not all(marks) and similarity(site, other.site) <= 0.25:
-            return Grade.UNKNOWN
-        is_plain = site.kind in _NAMED and not (value.is_telling and equals)
-        return Grade.DIFFERS if is_plain else Grade.DOUBTFUL
+        return Grade.DIFFERS if site.kind in _NAMED and not is_held_elsewhere else Grade.DOUBTFUL
 
-    def _never(self, site: Site) -> bool:
-        """Whether it differs from its partner even in the cases that pass."""
+    def _is_poor_counterpart(self, case: TracedTrial, event: Event, other: Event) -> bool:
+        """Whether the two may be unequal only because they are not meant to be the same value."""
+        assert event.value and other.value
+        site, likeness = event.site, similarity(event.site, other.site)
+        is_sized = event.value.array.size == other.value.array.size
+        # They are unequal even where the port is right, as a sum of weights and their mean are.
+        if self._never_alike(site) and not (is_sized and likeness >= Likeness.SAME):
+            return True
+        # The port gives this variable the original's value in a later step.
+        later = (e for e in case.in_port.find(other.value) if e.site is not site)
+        name = name_of(site)
+        if name and any(name_of(e.site) == name and e.time > event.time for e in later):
+            return True
+        # An array that is still being filled may have grown further on one side.
+        if not is_sized and site.is_partial and not case.is_complete(event):
+            return True
+        # In a large program, two variables may have one name by chance.
+        is_related = is_sized and _function(site) == _function(other.site)
+        return not is_related and likeness <= Likeness.UNRELATED
+
+    def _is_never_alike(self, site: ValueSite) -> bool:
+        """Whether a site differs from its partner even in the cases that pass."""
         pairs = [
             (case, self.counterpart(case, events[0]), events[0])
             for case in self._passing
@@ -196,47 +235,74 @@ class Matching:
         results = [case.alike(other, event) for case, other, event in pairs if other]
         return bool(results) and not any(results)
 
-    def _miscounts(self, case: Traced, event: Event, other: Event) -> bool:
+    def _miscounts(self, case: TracedTrial, event: Event, other: Event) -> bool:
         """Whether this is a pass of a loop that makes more or fewer than the original's."""
         site = event.site
-        if site.kind is not Kind.STORE or not site.starts_pass or site.statement.jumps:
+        if site.kind is not SiteKind.STORE or not site.starts_pass or site.statement.jumps:
             return False
         ends = self._loop_end(case.port, event), self._loop_end(case.original, other)
         return None not in ends and ends[0] != ends[1]
 
     @staticmethod
-    def _loop_end(trace: Trace, event: Event) -> int | None:
-        """How many passes the loop that this event starts a pass of goes on to make."""
+    def _loop_end(trace: ValueTrace, event: Event) -> int | None:
+        """Returns how many passes the loop makes in which this event starts a pass."""
         ends = trace.loop_ends[event.site.statement]
         place = bisect.bisect(ends, event.time, key=lambda end: end.time)
         return ends[place].raw if place < len(ends) else None
 
 
-def name_of(site: Site) -> str:
-    if site.kind is Kind.RESULT:
+def _is_computed_elsewhere(
+    case: TracedTrial, event: Event, other: Event, elsewhere: Sequence[Event], has_equal_site: bool
+) -> bool:
+    """Whether the original has this value too, though not at the counterpart `other`.
+
+    `elsewhere` are the original's other events with an equal value.
+    """
+    assert event.value
+    site, is_distinctive = event.site, event.value.is_distinctive
+    # One side takes two steps, as in `s = sum(x); s = s / n`, where the other takes one.
+    steps = {e.site for e in elsewhere if name_of(site) and name_of(e.site) == name_of(site)}
+    if steps and (is_distinctive or (has_equal_site and steps & case.equal_sites(site))):
+        return True
+    # The counterpart has only the name in common with it, and another site has the value.
+    if has_equal_site and is_distinctive and similarity(site, other.site) < Likeness.UNRELATED:
+        return True
+    # One side loops where the other is vectorised.
+    is_regrouped = len(case.port.of[site]) != len(case.original.of[other.site])
+    return has_equal_site and is_regrouped and other.site in case.equal_sites(site)
+
+
+def name_of(site: ValueSite) -> str:
+    """Returns the variable or field that a site sets, spelt as both languages would."""
+    if site.kind is SiteKind.RESULT:
         return plain(site.name)
     return plain(site.writes[-1]) if site.writes else ""
 
 
-def reads_alike(one: Site, other: Site) -> bool:
-    """Whether more than their values says that they are meant to be the same."""
+def reads_alike(one: ValueSite, other: ValueSite) -> bool:
+    """Whether two sites set the same name or have similar statements, whatever their values."""
     is_named = bool(name_of(one)) and name_of(one) == name_of(other)
-    return is_named or similarity(one, other) >= (0.5 if one.kind in _NAMED else 0.3)
+    return is_named or similarity(one, other) >= (
+        Likeness.ALIKE if one.kind in _NAMED else Likeness.FAINT
+    )
 
 
-def similarity(one: Site, other: Site) -> float:
+def similarity(one: ValueSite, other: ValueSite) -> float:
+    """Returns the share of their words that the sites' statements have in common, from 0 to 1."""
     words, others = one.statement.words, other.statement.words
     return len(words & others) / len(words | others) if words or others else 1.0
 
 
-def _function(site: Site) -> str:
+def _function(site: ValueSite) -> str:
     return plain(site.statement.place.function)
 
 
 def _is_noise(original: Event, port: Event) -> bool:
-    """What is left of a cancellation is as small on both sides, but not alike."""
+    """Whether both values are only what rounding leaves of a cancellation, as 1e-17 and
+    -3e-17 are.
+    """
     if not (original.value and port.value and original.value.array.size == port.value.array.size):
         return False
     scale = max((source.value.sums[1] for source in port.sources if source.value), default=0)
     sizes = [abs(event.array).max(initial=0) for event in (original.value, port.value)]
-    return port.site.kind is Kind.STORE and bool(np.max(sizes) <= 1e-13 * scale)
+    return port.site.kind is SiteKind.STORE and bool(np.max(sizes) <= 1e-13 * scale)

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Numbers:
-    """An array with no dimension of 1."""
+    """A traced value, as an array with no dimension of 1."""
 
     def __init__(self, array: Array, is_single: bool = False) -> None:
         self.array = array
@@ -28,14 +28,17 @@ class Numbers:
 
     @cached_property
     def sums(self) -> tuple[float, float]:
-        """Of the finite elements and of their magnitudes: what no layout changes."""
+        """The sum of the finite elements and that of their magnitudes, which no layout changes."""
         finite = self.array[np.isfinite(self.array)]
         total = finite.sum()
         return float(total.real + total.imag), float(abs(finite).sum())
 
     @cached_property
-    def is_telling(self) -> bool:
-        """Whether two calculations are unlikely to give it by chance."""
+    def is_distinctive(self) -> bool:
+        """Whether two calculations are unlikely to give it by chance.
+
+        0.7391 and [3 8 1 5] are distinctive; 1, 0.5 and 1:10 are not.
+        """
         flat = self.array[np.isfinite(self.array)]
         if (flat.real * 16 % 1).any() or (flat.imag * 16 % 1).any():
             return True
@@ -47,6 +50,9 @@ class Numbers:
         return len(np.unique(self.array)) <= 1
 
     def layouts(self, shape: tuple[int, ...]) -> Iterator[Array]:
+        """Yields it in this shape, in each way that a port may have it: as is, transposed or
+        reshaped.
+        """
         array = self.array
         if array.shape == shape:
             yield array
@@ -58,6 +64,7 @@ class Numbers:
 
 
 def numbers_of(raw: Any) -> Numbers | None:
+    """Returns a traced value as numbers, with text as its codes; None if it is not numeric."""
     if isinstance(raw, str):
         raw = [*bytes_of(raw)]
     elif is_sparse(raw):
@@ -76,11 +83,16 @@ def numbers_of(raw: Any) -> Numbers | None:
 
 
 def joined(values: Iterable[Numbers]) -> Numbers:
-    """What a statement gave in all the passes of a loop, as vectorised code would hold it."""
+    """Returns what a statement gave in all the passes of a loop, as vectorised code
+    would hold it.
+    """
     return Numbers(np.concatenate([value.array.ravel() for value in values]))
 
 
 def alike(original: Numbers, port: Numbers, ulps: float) -> bool:
+    """Whether the values are within `ulps` of each other in some layout, or one apart
+    as positions.
+    """
     if original.key == port.key:
         return True
     if original.is_single:
@@ -89,6 +101,7 @@ def alike(original: Numbers, port: Numbers, ulps: float) -> bool:
 
 
 def _alike(original: Array, port: Array, ulps: float) -> bool:
+    """Whether arrays of one shape are close, or the original's is the port's plus one."""
     same = close(original, port, ulps, normwise=True)
     if same.all():
         return True
@@ -100,7 +113,7 @@ def _alike(original: Array, port: Array, ulps: float) -> bool:
     return any(np.all(is_index.all(axis) | same.all(axis)) for axis in axes)
 
 
-class Pool(Generic[T]):
+class ValueIndex(Generic[T]):
     """One side's values, to be searched for one of the other's."""
 
     def __init__(self, items: Iterable[tuple[Numbers, T]], is_original: bool, ulps: float) -> None:
@@ -116,12 +129,14 @@ class Pool(Generic[T]):
             self._held[value.key].append(item)
 
     def find(self, value: Numbers) -> list[T]:
+        """Returns the items whose values are alike to this one."""
         if value.key not in self._found:
             equals = self._equals(value)
             self._found[value.key] = [item for other in equals for item in self._held[other.key]]
         return self._found[value.key]
 
     def _equals(self, value: Numbers) -> Iterator[Numbers]:
+        """Yields the held values that are alike to this one. Their sums rule most out at once."""
         size = value.array.size
         held = self._by_size[size]
         if size not in self._sums:

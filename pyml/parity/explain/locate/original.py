@@ -18,7 +18,7 @@ from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.rewrite import Edit
 from pyml.parity.core.values import Value
 from pyml.parity.explain.locate import trace
-from pyml.parity.explain.locate.trace import Kind, Path, Site, Statement, Trace
+from pyml.parity.explain.locate.trace import Path, SiteKind, SourceStatement, ValueSite, ValueTrace
 from pyml.parity.sides.side import OctaveChannel
 
 _TEXT = re.compile(r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"[^"\n]*\"""")
@@ -31,12 +31,15 @@ _LONGEST_TABLE = 2000  # bytes: a longer matrix is data
 
 
 class OriginalTracer(OctaveChannel):
-    """With `parts`, the expressions within each statement are recorded too."""
+    """The channel that records the original's values.
+
+    With `parts`, those of sub-expressions too.
+    """
 
     name = "trace"
 
     def __init__(self, files: Sequence[Parsed], parts: bool) -> None:
-        self._sites: list[Site] = []
+        self._sites: list[ValueSite] = []
         starts = []
         for parsed in files:
             if parsed.file and parsed.ok and not is_too_deep(parsed.root, _CHILDREN):
@@ -48,18 +51,21 @@ class OriginalTracer(OctaveChannel):
         limits = [trace.MOST_PER_SITE, trace.MOST_VALUES, trace.MOST_ELEMENTS, trace.MOST_BYTES]
         return {"sites": float(len(self._sites)), "limits": np.array([limits], float)}
 
-    def read(self, raw: Value) -> Trace:
+    def read(self, raw: Value) -> ValueTrace:
+        """Returns the trace of one call, from the site numbers and values that Octave logged."""
         numbers, kept, values = (part.ravel().tolist() for part in raw.flat)
         sites, rest = [self._sites[int(number) - 1] for number in numbers], iter(values)
         raws = [next(rest) if is_kept else None for is_kept in kept]
-        return Trace(
-            (site, _truth(value) if site.kind is Kind.TEST else value)
+        return ValueTrace(
+            (site, _truth(value) if site.kind is SiteKind.TEST else value)
             for site, value in zip(sites, raws, strict=True)
         )
 
 
 @dataclass(frozen=True)
 class _Rewriting:
+    """Gives the edits that put the probes into one file of the original."""
+
     starts: tuple[tuple[pathlib.Path, int], ...]  # how many sites come before those of each file
     parts: bool
 
@@ -68,17 +74,26 @@ class _Rewriting:
         return [] if start is None else _probed(parsed, start, self.parts).edits
 
 
-class _Probes:
+class _OriginalRewriter:
+    """Finds the sites of one file, and the edits that record a value at each.
+
+    `start` sites come before.
+    """
+
     def __init__(self, parsed: Parsed, start: int, parts: bool) -> None:
-        self.sites: list[Site] = []
+        self.sites: list[ValueSite] = []
         self.edits: list[Edit] = []
         self._parsed, self._start, self._with_parts = parsed, start, parts
         self._exit = ""
         self._block(parsed.root, None, ())
 
     def _block(
-        self, block: Node, function: Statement | None, guards: tuple[Statement, ...]
+        self, block: Node, function: SourceStatement | None, guards: tuple[SourceStatement, ...]
     ) -> None:
+        """Puts probes into each statement of a block.
+
+        `guards` are the branches and loops around it.
+        """
         for node in block.named_children:
             if node.type == "function_definition":
                 self._function(node, function)
@@ -87,7 +102,7 @@ class _Probes:
             elif node.type == "function_call" and block.type in ("block", "source_file"):
                 statement = self._statement(node, node, function, guards)
                 self._parts(node, statement, is_whole=False)
-                site = Site(Kind.STORE, statement, reads=statement.reads)
+                site = ValueSite(SiteKind.STORE, statement, reads=statement.reads)
                 self._after(node, self._probe(site))
             elif node.type in ("if_statement", "elseif_clause", "while_statement"):
                 self._branch(node, function, guards)
@@ -98,28 +113,32 @@ class _Probes:
             elif node.type.endswith(("block", "_clause", "_statement", "_definition", "methods")):
                 self._block(node, function, guards)
 
-    def _function(self, node: Node, outer: Statement | None) -> None:
+    def _function(self, node: Node, outer: SourceStatement | None) -> None:
+        """Puts in probes for a function's entry, its parameters, its body and its exits."""
         blocks, heads = parser.parts(node, "block"), parser.parts(node, "function_arguments")
         name = node.child_by_field_name("name")
         if not (blocks and blocks[0].named_children and name):
             return
         head = self._statement(node, (heads or [name])[0], outer, (), parser.text(name))
         head.is_function = True
-        code = [self._probe(Site(Kind.ENTRY, head))]
+        code = [self._probe(ValueSite(SiteKind.ENTRY, head))]
         for count, given in enumerate(map(parser.text, parser.inside(node, "function_arguments"))):
             if given.isidentifier() and given != "varargin":
-                probe = self._probe(Site(Kind.PARAMETER, head, given, writes=(given,)), given)
+                probe = self._probe(
+                    ValueSite(SiteKind.PARAMETER, head, given, writes=(given,)), given
+                )
                 code.append(f"if nargin > {count}, {probe}; end")
         self.edits.append(rewrite.at_entry(self._parsed, node, "; ".join(code)))
         results = tuple(path for n in parser.parts(node, "function_output") for path in _reads(n))
-        around, self._exit = self._exit, self._probe(Site(Kind.EXIT, head, reads=results))
+        around, self._exit = self._exit, self._probe(ValueSite(SiteKind.EXIT, head, reads=results))
         self._block(node, head, ())
         body = [n for n in blocks[-1].named_children if n.type != "function_definition"]
         if body and body[-1].type != "command":  # whose words would take in what follows them
             self._after(body[-1], self._exit)
         self._exit = around
 
-    def _assignment(self, node: Node, statement: Statement) -> None:
+    def _assignment(self, node: Node, statement: SourceStatement) -> None:
+        """Puts a probe after an assignment for each variable that it sets."""
         left, right = node.children[0], node.children[-1]
         is_several = left.type == "multioutput_variable"
         probes = []
@@ -129,7 +148,7 @@ class _Probes:
                 is_partial = found[0] != written
                 reads = _reads(node if is_partial or self._parsed.update(node) else right)
                 call = _callee(right)
-                site = Site(Kind.STORE, statement, found[0], reads, path, is_partial, call)
+                site = ValueSite(SiteKind.STORE, statement, found[0], reads, path, is_partial, call)
                 probes.append(self._probe(site, found[0]))
                 for guard in statement.guards:
                     guard.controls.add(path)
@@ -139,8 +158,11 @@ class _Probes:
             self._after(node, "; ".join(probes))
 
     def _branch(
-        self, node: Node, function: Statement | None, guards: tuple[Statement, ...]
+        self, node: Node, function: SourceStatement | None, guards: tuple[SourceStatement, ...]
     ) -> None:
+        """Wraps the condition of an `if`, `elseif` or `while` in a probe, and goes on
+        to its body.
+        """
         condition = node.child_by_field_name("condition")
         # An `if` stops early at a bare | or &, and would not once that is an argument.
         if condition and not _BARE_LOGIC.search(parser.text(condition)):
@@ -148,13 +170,17 @@ class _Probes:
             statement.is_loop = is_loop = node.type == "while_statement"
             statement.jumps = not is_loop and any(parser.descendants(node, *_JUMPS))
             self._wrap(
-                condition, Site(Kind.TEST, statement, "", statement.reads, starts_pass=is_loop)
+                condition,
+                ValueSite(SiteKind.TEST, statement, "", statement.reads, starts_pass=is_loop),
             )
             self._parts(condition, statement, is_whole=False)
             guards = (*guards, statement)
         self._block(node, function, guards)
 
-    def _for(self, node: Node, function: Statement | None, guards: tuple[Statement, ...]) -> None:
+    def _for(
+        self, node: Node, function: SourceStatement | None, guards: tuple[SourceStatement, ...]
+    ) -> None:
+        """Puts in probes for a loop's variable at each pass, for its body, and for its end."""
         heads = parser.parts(node, "iterator")
         body = parser.inside(node, "block")
         if not (heads and body):
@@ -162,13 +188,16 @@ class _Probes:
         statement = self._statement(node, heads[0], function, guards)
         statement.is_loop = True
         name, reads = parser.text(heads[0].children[0]), statement.reads[1:]
-        site = Site(Kind.STORE, statement, name, reads, (name,), starts_pass=True)
+        site = ValueSite(SiteKind.STORE, statement, name, reads, (name,), starts_pass=True)
         self.edits.append(rewrite.insert(body[0].start_byte, f"{self._probe(site, name)}; "))
         self._block(node, function, (*guards, statement))
-        self._after(node, self._probe(Site(Kind.LOOP, statement, "", reads)))
+        self._after(node, self._probe(ValueSite(SiteKind.LOOP, statement, "", reads)))
 
-    def _parts(self, node: Node, statement: Statement, is_whole: bool = True) -> None:
-        """`is_whole` is false where the node's own value is recorded otherwise, or cannot be."""
+    def _parts(self, node: Node, statement: SourceStatement, is_whole: bool = True) -> None:
+        """Wraps the operations and calls within an expression in probes.
+
+        `is_whole` is false where the node's own value is recorded otherwise, or cannot be.
+        """
         is_table = node.type in ("matrix", "cell") and len(node.text or b"") > _LONGEST_TABLE
         if not self._with_parts or is_table or node.type == "lambda":
             return
@@ -177,7 +206,9 @@ class _Probes:
         is_field = node.parent is not None and node.parent.type == "field_expression"
         if is_whole and (_is_operation(node) or (_callee(node) and not is_field)):
             text = self._parsed.written(node)
-            self._wrap(node, Site(Kind.PART, statement, text, _reads(node), call=_callee(node)))
+            self._wrap(
+                node, ValueSite(SiteKind.PART, statement, text, _reads(node), call=_callee(node))
+            )
         for child in node.named_children:
             self._parts(child, statement, node.type != "function_call")
 
@@ -185,10 +216,13 @@ class _Probes:
         self,
         node: Node,
         last: Node,
-        function: Statement | None,
-        guards: tuple[Statement, ...],
+        function: SourceStatement | None,
+        guards: tuple[SourceStatement, ...],
         name: str = "",
-    ) -> Statement:
+    ) -> SourceStatement:
+        """Returns the record of the statement that runs from the start of `node` to the end of
+        `last`.
+        """
         parsed = self._parsed
         end = parsed.span(last)[1]
         end += parsed.data[end : end + 1] == b")"
@@ -196,33 +230,40 @@ class _Probes:
         name = name or (function.place.function if function else "")
         lines = parsed.line(node), parsed.line(end - 1)
         place = Place(str(parsed.file), *lines, text.decode(errors="replace"), name)
-        return Statement(place, function, guards, _reads(last))
+        return SourceStatement(place, function, guards, _reads(last))
 
-    def _number(self, site: Site) -> int:
+    def _number(self, site: ValueSite) -> int:
+        """Registers a site, and returns the number by which its probe names it."""
         self.sites.append(site)
         return self._start + len(self.sites)
 
-    def _probe(self, site: Site, value: str = "") -> str:
+    def _probe(self, site: ValueSite, value: str = "") -> str:
+        """Returns the Octave call that records this value at a new site."""
         return f"pyml_saw({self._number(site)}{value and ', '}{value})"
 
-    def _wrap(self, node: Node, site: Site) -> None:
-        before = f"{' ' * (site.kind is Kind.TEST)}pyml_saw({self._number(site)}, "
+    def _wrap(self, node: Node, site: ValueSite) -> None:
+        before = f"{' ' * (site.kind is SiteKind.TEST)}pyml_saw({self._number(site)}, "
         self.edits.append(rewrite.wrap(self._parsed, node, before, ")"))
 
     def _after(self, node: Node, code: str) -> None:
         self.edits.append(rewrite.after_statement(self._parsed, node, code))
 
 
-_probed = functools.lru_cache(maxsize=512)(_Probes)
+_probed = functools.lru_cache(maxsize=512)(_OriginalRewriter)
 
 
 def _reads(node: Node) -> tuple[Path, ...]:
+    """Returns the variables that a node mentions, each with its fields."""
     names = _PATH.findall(_TEXT.sub("", parser.text(node)[: 5 * _LONGEST_TABLE]))
     return tuple(tuple(name.split(".")) for name in dict.fromkeys(names))
 
 
 def _is_operation(node: Node) -> bool:
-    """Not among a bare | or &, which the grammar groups otherwise than Octave does."""
+    """Whether a node is an arithmetic or comparing operation that is safe to wrap.
+
+    One beside a bare | or & is not, since the grammar groups those otherwise than
+    Octave does.
+    """
     top = node
     while top.parent and top.parent.type.endswith(("_operator", "range")):
         top = top.parent
@@ -230,11 +271,12 @@ def _is_operation(node: Node) -> bool:
 
 
 def _callee(node: Node) -> str:
-    """The `f` of `f(x)`, which may be a variable. Braces may give several values."""
+    """Returns the `f` of `f(x)`, which may be a variable; empty for anything else."""
     name = node.child_by_field_name("name") if node.type == "function_call" else None
     is_call = name and name.type == "identifier" and parser.text(node).endswith(")")
     return parser.text(name) if is_call else ""
 
 
 def _truth(value: Value) -> bool:
+    """Returns how an Octave `if` would take this value."""
     return bool(np.size(value) and np.all(value)) if isinstance(value, np.ndarray) else True

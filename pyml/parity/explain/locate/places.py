@@ -9,16 +9,19 @@ import numpy as np
 from pyml.parity.compare.closeness import gaps
 from pyml.parity.core.location import Place
 from pyml.parity.core.values.literals import brief, number_text
-from pyml.parity.explain.locate.trace import Event, Frame, Kind
+from pyml.parity.explain.locate.trace import Event, SiteKind, TracedFrame
 
 
 def place_of_line(file: str, line: int, function: str = "", value: str = "") -> Place:
+    """Returns the place of a line for which there is no event, with its text read from the file."""
     text = pathlib.Path(file).read_bytes().splitlines()[line - 1].decode(errors="replace")
     return Place(file, line, line, text.strip(), function, value)
 
 
 def place_of(event: Event, other: Event | None, python: bool = False) -> Place | None:
-    """None for the code of a lambda or an anonymous function that was given as text."""
+    """Returns an event's place, with its value shown against `other`; None for code
+    with no file.
+    """
     place, frame = event.statement.place, event.frame
     if event.statement is frame.caller and frame.parent:
         frame = frame.parent
@@ -28,7 +31,8 @@ def place_of(event: Event, other: Event | None, python: bool = False) -> Place |
     return dataclasses.replace(place, value=value, iterations=event.passes, callers=callers)
 
 
-def _callers(frame: Frame | None) -> Iterator[Place]:
+def _callers(frame: TracedFrame | None) -> Iterator[Place]:
+    """Yields the statements through which this call was reached, the innermost first."""
     while frame and frame.caller:
         if not frame.caller.place.file.startswith("<"):
             yield frame.caller.place
@@ -36,11 +40,14 @@ def _callers(frame: Frame | None) -> Iterator[Place]:
 
 
 def shown_value(event: Event, other: Event | None, python: bool) -> str:
-    """A large array is shown by its element that is furthest from the other side's."""
+    """Returns an event's value as the report words it.
+
+    A large array is shown by its element that is furthest from the other side's.
+    """
     site, value = event.site, event.value
-    if site.kind is Kind.TEST:
+    if site.kind is SiteKind.TEST:
         return f"the condition is {str(event.raw).lower()}"
-    if site.kind is Kind.LOOP:
+    if site.kind is SiteKind.LOOP:
         return f"it makes {event.raw} pass{'es' * (event.raw != 1)}"
     if value is None:
         return ""

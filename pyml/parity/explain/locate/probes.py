@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyml.parity.core.location import Place
-from pyml.parity.explain.locate.trace import Kind, Path, Site, Statement
+from pyml.parity.explain.locate.trace import Path, SiteKind, SourceStatement, ValueSite
 from pyml.parity.sides.port.instrument import Definition, Function, probe_call
 from pyml.parity.sides.port.signatures import signature_of
 
@@ -18,14 +18,14 @@ _UNTOUCHED = (ast.Lambda, ast.JoinedStr, ast.Slice)
 class PortSites:
     """What the probes were put at. A probe names its site by its place in `sites`."""
 
-    sites: list[Site] = field(default_factory=list)
-    statements: list[Statement] = field(default_factory=list)
+    sites: list[ValueSite] = field(default_factory=list)
+    statements: list[SourceStatement] = field(default_factory=list)
     # By a parameter's site: its default, and the site that stands for taking that default.
     defaults: dict[int, tuple[Any, int]] = field(default_factory=dict)
 
 
-class Probes:
-    """Rewrites one definition in place."""
+class PortRewriter:
+    """Puts probes into one definition, in place. Each hands the value at a site to the tracer."""
 
     def __init__(self, sites: PortSites, node: Function, definition: Definition) -> None:
         self._made, self._definition = sites, definition
@@ -33,7 +33,11 @@ class Probes:
         self._exit = 0
         self._function(node, None)
 
-    def _function(self, node: Function, outer: Statement | None) -> None:
+    def _function(self, node: Function, outer: SourceStatement | None) -> None:
+        """Puts in probes for a function's entry, parameters, body and exit.
+
+        A generator is left alone.
+        """
         if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node)):
             return
         given = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
@@ -42,28 +46,32 @@ class Probes:
         head = self._statement(node, ends[0] if ends else None, outer, (), name)
         head.is_function = True
         known = None if outer else signature_of(self._definition.function, follow_wrapped=False)
-        probes: list[ast.expr] = [probe_call("saw", self._site(Kind.ENTRY, head))]
+        probes: list[ast.expr] = [probe_call("saw", self._site(SiteKind.ENTRY, head))]
         for name in (argument.arg for argument in given):
-            number = self._site(Kind.PARAMETER, head, name, writes=(name,))
+            number = self._site(SiteKind.PARAMETER, head, name, writes=(name,))
             if declared := getattr(known, "parameters", {}).get(name):
-                own = self._site(Kind.STORE, head, name, writes=(name,))
+                own = self._site(SiteKind.STORE, head, name, writes=(name,))
                 self._made.defaults[number] = declared.default, own
             probes.append(ast.NamedExpr(ast.Name(name, ast.Store()), _saw("given", number, name)))
-        around, self._exit = self._exit, self._site(Kind.EXIT, head, reads=((RESULT,),))
+        around, self._exit = self._exit, self._site(SiteKind.EXIT, head, reads=((RESULT,),))
         if isinstance(node, ast.Lambda):
             result = self._result(node.body, self._statement(node.body, node.body, head, ()))
             both = ast.Tuple([*probes, result], ast.Load())
             node.body = ast.Subscript(both, ast.Constant(-1), ast.Load())
         else:
             # A function that returns nothing works through its arguments.
-            end = self._site(Kind.EXIT, head, reads=tuple((a.arg,) for a in given))
+            end = self._site(SiteKind.EXIT, head, reads=tuple((a.arg,) for a in given))
             body = self._block(node.body, head, ())
             node.body = [*map(ast.Expr, probes), *body, ast.Expr(probe_call("saw", end))]
         self._exit = around
 
     def _block(
-        self, body: list[ast.stmt], function: Statement, guards: tuple[Statement, ...]
+        self, body: list[ast.stmt], function: SourceStatement, guards: tuple[SourceStatement, ...]
     ) -> list[ast.stmt]:
+        """Returns these statements with their probes.
+
+        `guards` are the branches and loops around them.
+        """
         probed = []
         for node in body:
             after: list[ast.stmt] = []
@@ -87,10 +95,15 @@ class Probes:
             probed += [node, *(ast.copy_location(probe, node) for probe in after)]
         return probed
 
-    def _head(self, node: ast.If | ast.While | ast.For, statement: Statement) -> list[ast.stmt]:
+    def _head(
+        self, node: ast.If | ast.While | ast.For, statement: SourceStatement
+    ) -> list[ast.stmt]:
+        """Puts probes on a condition or a loop's variable, and returns those to follow the
+        statement.
+        """
         reads = statement.reads
         if not isinstance(node, ast.For):
-            site = self._site(Kind.TEST, statement, "", reads, starts_pass=statement.is_loop)
+            site = self._site(SiteKind.TEST, statement, "", reads, starts_pass=statement.is_loop)
             tested = probe_call("tested", site, self._parts(node.test, statement, False))
             node.test = ast.copy_location(tested, node.test)  # or it would raise at the block's end
             return []
@@ -100,9 +113,10 @@ class Probes:
         for site_of in self._made.sites[first : first + 1]:
             site_of.starts_pass = True
         node.body[:0] = (ast.copy_location(store, node.iter) for store in stores)
-        return [ast.Expr(probe_call("saw", self._site(Kind.LOOP, statement, "", reads)))]
+        return [ast.Expr(probe_call("saw", self._site(SiteKind.LOOP, statement, "", reads)))]
 
-    def _simple(self, node: ast.stmt, statement: Statement) -> list[ast.stmt]:
+    def _simple(self, node: ast.stmt, statement: SourceStatement) -> list[ast.stmt]:
+        """Puts probes into a statement that has no body, and returns those to follow it."""
         if isinstance(node, ast.Return | ast.Break | ast.Continue):
             for guard in reversed(statement.guards):
                 guard.jumps |= not (guard.is_loop and isinstance(node, ast.Continue))
@@ -134,13 +148,14 @@ class Probes:
             is_output = _callee(call) in ("print", "len")
             stores = self._stores([] if is_output else whole, statement, statement.reads)
             node.value = self._parts(call, statement, False)
-            site = self._site(Kind.STORE, statement, reads=statement.reads)
+            site = self._site(SiteKind.STORE, statement, reads=statement.reads)
             return stores or [ast.Expr(probe_call("saw", site))]
         return []
 
     def _stores(
-        self, targets: Any, statement: Statement, reads: tuple[Path, ...], call: str = ""
+        self, targets: Any, statement: SourceStatement, reads: tuple[Path, ...], call: str = ""
     ) -> list[ast.stmt]:
+        """Returns a probe for each variable that these targets of an assignment set."""
         probes: list[ast.stmt] = []
         for target in targets:
             if isinstance(target, ast.Tuple | ast.List | ast.Starred):
@@ -153,7 +168,9 @@ class Probes:
             if not (path := _path(whole)):
                 continue
             name = ast.unparse(whole)
-            site = self._site(Kind.STORE, statement, name, reads, path, whole is not target, call)
+            site = self._site(
+                SiteKind.STORE, statement, name, reads, path, whole is not target, call
+            )
             for guard in statement.guards:
                 guard.controls.add(path)
             probe = _saw("saw", site, name)
@@ -162,11 +179,17 @@ class Probes:
             probes.append(ast.Assign([target], probe) if is_name else ast.Expr(probe))
         return probes
 
-    def _result(self, node: ast.expr, statement: Statement) -> ast.expr:
+    def _result(self, node: ast.expr, statement: SourceStatement) -> ast.expr:
+        """Returns a returned expression wrapped in probes for its value and for the function's
+        exit.
+        """
         return probe_call("left", self._exit, self._returned(node, statement, (RESULT,)))
 
-    def _returned(self, node: ast.expr, statement: Statement, path: Path) -> ast.expr:
-        """Each item of a tuple or dict that is written out is a result of its own."""
+    def _returned(self, node: ast.expr, statement: SourceStatement, path: Path) -> ast.expr:
+        """Returns it wrapped in a probe.
+
+        Each item of a tuple or dict that is written out gets its own.
+        """
         if isinstance(node, ast.Tuple) and not any(isinstance(n, ast.Starred) for n in node.elts):
             items = enumerate(node.elts)
             node.elts = [self._returned(n, statement, (*path, str(k))) for k, n in items]
@@ -176,11 +199,14 @@ class Probes:
             node.values = [self._returned(n, statement, (*path, key)) for key, n in named]
             return node
         name = ast.unparse(node) if _path(node) else path[-1] if path[-1].isidentifier() else ""
-        site = self._site(Kind.RESULT, statement, name, _reads(node), path, call=_callee(node))
+        site = self._site(SiteKind.RESULT, statement, name, _reads(node), path, call=_callee(node))
         return probe_call("saw", site, self._parts(node, statement, False))
 
-    def _parts(self, node: Any, statement: Statement, is_whole: bool = True) -> Any:
-        """`is_whole` is false where the node's own value is recorded in another way."""
+    def _parts(self, node: Any, statement: SourceStatement, is_whole: bool = True) -> Any:
+        """Returns an expression with its operations, calls and subscripts wrapped in probes.
+
+        `is_whole` is false where the node's own value is recorded in another way.
+        """
         if isinstance(node, _UNTOUCHED) or not isinstance(
             getattr(node, "ctx", ast.Load()), ast.Load
         ):
@@ -188,7 +214,7 @@ class Probes:
         site = None
         if is_whole and isinstance(node, _PARTS):
             text = self._text(node)
-            site = self._site(Kind.PART, statement, text, _reads(node), call=_callee(node))
+            site = self._site(SiteKind.PART, statement, text, _reads(node), call=_callee(node))
         if isinstance(node, ast.Attribute) and ast.unparse(node) in ("np.empty", "np.empty_like"):
             node.attr = node.attr.replace("empty", "zeros")  # as the original's array starts
         for name, child in ast.iter_fields(node):
@@ -204,17 +230,20 @@ class Probes:
         self,
         node: Any,
         last: Any,
-        function: Statement | None,
-        guards: tuple[Statement, ...],
+        function: SourceStatement | None,
+        guards: tuple[SourceStatement, ...],
         name: str = "",
-    ) -> Statement:
+    ) -> SourceStatement:
+        """Registers and returns the statement that runs from the start of `node` to the end of
+        `last`.
+        """
         end = last.end_lineno if last else node.lineno
         is_head = last is not node
         head = b"\n".join(self._lines[node.lineno - 1 : end]).decode().strip()
         text = head if is_head else self._text(node)
         name = name or (function.place.function if function else "")
         place = Place(self._definition.file, node.lineno, end, text, name)
-        statement = Statement(place, function, guards, _reads(last) if last else ())
+        statement = SourceStatement(place, function, guards, _reads(last) if last else ())
         self._made.statements.append(statement)
         return statement
 
@@ -224,11 +253,13 @@ class Probes:
         return b"\n".join(lines)[node.col_offset :].decode(errors="replace")
 
     def _site(self, *fields: Any, **named: Any) -> int:
-        self._made.sites.append(Site(*fields, **named))
+        """Registers a site, and returns the number by which its probe names it."""
+        self._made.sites.append(ValueSite(*fields, **named))
         return len(self._made.sites) - 1
 
 
 def _saw(method: str, site: int, name: str) -> ast.Call:
+    """Returns the call of a probe on the variable of this name."""
     value = ast.parse(name, mode="eval").body
     for node in ast.walk(value):  # so that it takes the place of the statement that it follows
         for attribute in node._attributes:
@@ -237,7 +268,7 @@ def _saw(method: str, site: int, name: str) -> ast.Call:
 
 
 def _path(node: Any) -> Path:
-    """`a.b["c"]` as its three names; empty for anything else."""
+    """Returns `a.b["c"]` as its three names; nothing for what is not a variable or a field."""
     if isinstance(node, ast.Name):
         return (node.id,)
     key = getattr(node, "attr", None) or getattr(getattr(node, "slice", None), "value", None)
@@ -246,6 +277,7 @@ def _path(node: Any) -> Path:
 
 
 def _reads(node: ast.AST) -> tuple[Path, ...]:
+    """Returns the variables that a node reads, each with its fields."""
     found: dict[Path, None] = {}
     waiting = [node]
     while waiting:
@@ -264,6 +296,7 @@ def _reads(node: ast.AST) -> tuple[Path, ...]:
 
 
 def _callee(node: ast.AST) -> str:
+    """Returns the dotted name of what a call calls; empty for any other node."""
     if not isinstance(node, ast.Call):
         return ""
     return ".".join(_path(node.func)) or getattr(node.func, "attr", "")

@@ -22,7 +22,7 @@ _SYNTAX = frozenset({"np", "numpy", "if", "elif", "elseif", "while", "for", "in"
 _SYNTAX |= {"and", "or", "not", "return", "end", "self", "0", "1", "true", "false"}
 
 
-class Kind(enum.Enum):
+class SiteKind(enum.Enum):
     ENTRY = enum.auto()
     PARAMETER = enum.auto()
     PART = enum.auto()  # an expression within a statement: evidence, but never blamed itself
@@ -35,12 +35,12 @@ class Kind(enum.Enum):
 
 
 @dataclass(eq=False)
-class Statement:
+class SourceStatement:
     """A simple statement, or the head of a compound one."""
 
     place: Place
-    function: "Statement | None"  # the head of the function that holds it
-    guards: tuple["Statement", ...] = ()  # the branches and loops around it
+    function: "SourceStatement | None"  # the head of the function that holds it
+    guards: tuple["SourceStatement", ...] = ()  # the branches and loops around it
     reads: tuple[Path, ...] = ()
     is_loop: bool = False
     is_function: bool = False
@@ -53,11 +53,11 @@ class Statement:
 
 
 @dataclass(eq=False)
-class Site:
+class ValueSite:
     """A place where a value is recorded."""
 
-    kind: Kind
-    statement: Statement
+    kind: SiteKind
+    statement: SourceStatement
     name: str = ""  # as it is written
     reads: tuple[Path, ...] = ()
     writes: Path = ()
@@ -67,23 +67,26 @@ class Site:
 
 
 @dataclass(eq=False)
-class Frame:
-    function: Statement | None
-    parent: "Frame | None" = None
+class TracedFrame:
+    """One call of a function, with the event that last set each of its variables."""
+
+    function: SourceStatement | None
+    parent: "TracedFrame | None" = None
     # The last store to a field of each name, in any call: a callee may change its arguments.
     fields: dict[str, "Event"] = field(default_factory=dict)
-    caller: Statement | None = None
+    caller: SourceStatement | None = None
     writers: dict[str, dict[tuple[Path, object], "Event"]] = field(default_factory=dict)
-    tests: dict[Statement, "Event"] = field(default_factory=dict)
-    passes: dict[Statement, int] = field(default_factory=dict)
+    tests: dict[SourceStatement, "Event"] = field(default_factory=dict)
+    passes: dict[SourceStatement, int] = field(default_factory=dict)
     parameters: list["Event"] = field(default_factory=list)
-    returned: list["Frame"] = field(default_factory=list)  # since its last event
+    returned: list["TracedFrame"] = field(default_factory=list)  # since its last event
     within: list["Event"] = field(default_factory=list)  # parts and calls of the current statement
     last: "Event | None" = None
 
     def sources(self, paths: Iterable[Path]) -> Iterator["Event"]:
+        """Yields the events that gave these variables or fields the values that they have now."""
         for path in paths:
-            frame: Frame | None = self
+            frame: TracedFrame | None = self
             while frame and path[0] not in frame.writers:
                 # A nested function reads the variables of the one that holds it.
                 frame = frame.parent if frame.function and frame.function.function else None
@@ -94,15 +97,17 @@ class Frame:
                 later = [event for event in found if event.time > stored.time]
                 # Another call's store stands, unless this call has since set the field's value.
                 if all(event.raw is None for event in later):
-                    found = [stored, *(e for e in later if e.site.kind is not Kind.PARAMETER)]
+                    found = [stored, *(e for e in later if e.site.kind is not SiteKind.PARAMETER)]
             yield from found
 
 
 @dataclass(eq=False)
 class Event:
-    site: Site
+    """One value that was recorded at a site, with the events that it was computed from."""
+
+    site: ValueSite
     raw: Any
-    frame: Frame
+    frame: TracedFrame
     time: int
     ordinal: int  # among the events of its site
     sources: list["Event"]
@@ -114,33 +119,41 @@ class Event:
         return numbers_of(self.raw)
 
     @property
-    def statement(self) -> Statement:
-        """An argument is the work of the statement that passes it."""
-        passes_it = self.frame.caller if self.site.kind is Kind.PARAMETER else None
+    def statement(self) -> SourceStatement:
+        """The one to blame for it.
+
+        For a parameter, that is the statement that passed the argument.
+        """
+        passes_it = self.frame.caller if self.site.kind is SiteKind.PARAMETER else None
         return passes_it or self.site.statement
 
 
-class Trace:
-    def __init__(self, records: Iterable[tuple[Site, Any]] = ()) -> None:
+class ValueTrace:
+    """The events of one call, in order, built from the (site, value) records of its probes."""
+
+    def __init__(self, records: Iterable[tuple[ValueSite, Any]] = ()) -> None:
         self.events: list[Event] = []
-        self.of: dict[Site, list[Event]] = collections.defaultdict(list)
-        self.loop_ends: dict[Statement, list[Event]] = collections.defaultdict(list)
-        frame = Frame(None)
+        self.of: dict[ValueSite, list[Event]] = collections.defaultdict(list)
+        self.loop_ends: dict[SourceStatement, list[Event]] = collections.defaultdict(list)
+        frame = TracedFrame(None)
         for site, raw in records:
-            if site.kind is Kind.ENTRY:
-                frame = Frame(site.statement, frame, frame.fields)
+            if site.kind is SiteKind.ENTRY:
+                frame = TracedFrame(site.statement, frame, frame.fields)
                 continue
             statement = site.statement
             frame = _unwound(frame, statement if statement.is_function else statement.function)
             self._add(site, raw, frame)
-            if site.kind is Kind.EXIT and frame.parent:
+            if site.kind is SiteKind.EXIT and frame.parent:
                 frame.parent.returned.append(frame)
                 frame = frame.parent
 
-    def _add(self, site: Site, raw: Any, frame: Frame) -> None:
+    def _add(self, site: ValueSite, raw: Any, frame: TracedFrame) -> None:
+        """Appends an event, linked to the variables, calls and conditions that it depends on."""
         statement, last = site.statement, frame.last
         goes_on = last and last.site.statement is statement
-        if not goes_on or (last and last.site.kind is not Kind.PART and site.kind is Kind.PART):
+        if not goes_on or (
+            last and last.site.kind is not SiteKind.PART and site.kind is SiteKind.PART
+        ):
             frame.within = []
         for callee in frame.returned:
             callee.caller = statement
@@ -150,13 +163,13 @@ class Trace:
         frame.returned = []
         sources = [*frame.sources(site.reads)]
         parts: list[Event] = []
-        if site.kind is not Kind.PART:
-            parts = [event for event in frame.within if event.site.kind is Kind.PART]
-            sources += (event for event in frame.within if event.site.kind is not Kind.PART)
+        if site.kind is not SiteKind.PART:
+            parts = [event for event in frame.within if event.site.kind is SiteKind.PART]
+            sources += (event for event in frame.within if event.site.kind is not SiteKind.PART)
             sources += (e for s, e in frame.tests.items() if s.jumps or s in statement.guards)
-        if site.kind is Kind.LOOP:
+        if site.kind is SiteKind.LOOP:
             raw = frame.passes.pop(statement, 0)
-        elif site.starts_pass and (site.kind is not Kind.TEST or raw):
+        elif site.starts_pass and (site.kind is not SiteKind.TEST or raw):
             frame.passes[statement] = frame.passes.get(statement, 0) + 1
         loops = (s for s in statement.guards if s.is_loop)
         passes = tuple((s.place.line, frame.passes.get(s, 0)) for s in loops)
@@ -165,19 +178,22 @@ class Trace:
         )
         self.events.append(event)
         self.of[site].append(event)
-        if site.kind is Kind.LOOP:
+        if site.kind is SiteKind.LOOP:
             self.loop_ends[statement].append(event)
         frame.last = event
         self._write(event, frame)
 
     @staticmethod
-    def _write(event: Event, frame: Frame) -> None:
+    def _write(event: Event, frame: TracedFrame) -> None:
+        """Notes in the frame what this event set or decided, for later events to find as their
+        sources.
+        """
         site = event.site
-        if site.kind is Kind.PART:
+        if site.kind is SiteKind.PART:
             frame.within.append(event)
-        elif site.kind is Kind.PARAMETER:
+        elif site.kind is SiteKind.PARAMETER:
             frame.parameters.append(event)
-        elif site.kind in (Kind.TEST, Kind.LOOP):
+        elif site.kind in (SiteKind.TEST, SiteKind.LOOP):
             frame.tests[site.statement] = event
             # A branch that is not taken also decides what its variables hold.
             for path in site.statement.controls:
@@ -186,18 +202,22 @@ class Trace:
             known = frame.writers.get(path[0], {}).items()
             kept = {key: writer for key, writer in known if key[0][: len(path)] != path}
             frame.writers[path[0]] = kept | {(path, None): event}
-            if len(path) > 1 and site.kind is Kind.STORE:
+            if len(path) > 1 and site.kind is SiteKind.STORE:
                 frame.fields[path[1]] = event
 
 
 def plain(name: str) -> str:
-    """A name as both languages would spell it."""
+    """Returns a name as both languages would spell it: `nSteps` and `n_steps` both give
+    `nsteps`.
+    """
     return re.sub(r"[\W_]", "", name).lower() if name[:1].isalpha() else name.rstrip(".")
 
 
-def _unwound(frame: Frame, function: Statement | None) -> Frame:
-    """The innermost call of this function: an exception leaves the calls below it unfinished."""
-    found: Frame | None = frame
+def _unwound(frame: TracedFrame, function: SourceStatement | None) -> TracedFrame:
+    """Returns the innermost call of this function, closing those that an exception left
+    unfinished.
+    """
+    found: TracedFrame | None = frame
     while found and found.function is not function:
         found = found.parent
     while found and frame is not found and frame.parent:

@@ -11,11 +11,11 @@ from pyml.parity.core.values import flatten
 from pyml.parity.explain.answers import distance
 from pyml.parity.explain.locate.matching import (
     Matching,
-    Traced,
+    TracedTrial,
 )
 from pyml.parity.explain.locate.original import OriginalTracer
 from pyml.parity.explain.locate.port import PortTracer
-from pyml.parity.explain.locate.trace import Trace
+from pyml.parity.explain.locate.trace import ValueTrace
 from pyml.parity.explain.study import Study, size_of
 
 _EPS = 2.0**-52
@@ -25,7 +25,7 @@ _SLOW = 80_000  # operations in a case, past which fewer cases and values are tr
 
 
 class Tracing:
-    """Both sides of a pair, ready to be traced."""
+    """The traces of both sides on the witness, a few other failing cases and a few passing ones."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -33,8 +33,10 @@ class Tracing:
         self.tracer.watches_arguments = study.difference.kind == "mutated"
         is_slow = study.effort.per_case > _SLOW
         others = [trial for trial in study.failing[:40] if trial is not study.witness]
-        ordinary = sorted(others, key=_plainness)[: 1 if is_slow else _ORDINARY]
-        passing = sorted(study.passing[:40], key=_plainness)[: 0 if is_slow else _PASSING]
+        ordinary = sorted(others, key=_risk_of_chance_matches)[: 1 if is_slow else _ORDINARY]
+        passing = sorted(study.passing[:40], key=_risk_of_chance_matches)[
+            : 0 if is_slow else _PASSING
+        ]
         trials = [*ordinary, study.witness, *passing]
         traced = self._traced(trials, parts=not is_slow) or self._traced(trials, parts=False)
         traced = traced or self._traced(trials, parts=None)
@@ -42,8 +44,13 @@ class Tracing:
         self.passing = [case for case in traced if not case.trial.difference]
         self.matching = Matching(failing, self.passing)
 
-    def _traced(self, trials: Sequence[Trial], parts: bool | None) -> list[Traced]:
-        """The cases whose answers tracing leaves as they were; none unless the witness is one."""
+    def _traced(self, trials: Sequence[Trial], parts: bool | None) -> list[TracedTrial]:
+        """Returns the traces of the cases that tracing does not disturb; none unless the witness is
+        one.
+
+        `parts` says whether the original's sub-expressions are recorded. With None it is not
+        traced.
+        """
         bench, cases = self.study.bench, [trial.case for trial in trials]
         original = OriginalTracer(self.study.files if parts is not None else (), bool(parts))
         if original.rewritings:
@@ -58,12 +65,15 @@ class Tracing:
         for trial, new in zip(trials, again, strict=True):
             if self._is_repeat(trial, new):
                 original_trace, port_trace = (
-                    side.channels.get("trace") or Trace() for side in (new.original, new.port)
+                    side.channels.get("trace") or ValueTrace() for side in (new.original, new.port)
                 )
-                traced.append(Traced(trial, original_trace, port_trace, self._ulps(trial)))
+                traced.append(TracedTrial(trial, original_trace, port_trace, self._ulps(trial)))
         return traced if any(case.trial is self.study.witness for case in traced) else []
 
     def _is_repeat(self, trial: Trial, new: Trial) -> bool:
+        """Whether the traced run of a case gave the same errors and the same gap as the
+        plain one.
+        """
         if new.port.error != trial.port.error or bool(new.original.error) != bool(
             trial.original.error
         ):
@@ -73,7 +83,9 @@ class Tracing:
         return math.isclose(before.gap, after.gap, rel_tol=0.01, abs_tol=1e-14 * before.scale)
 
     def _ulps(self, trial: Trial) -> float:
-        """Halfway, in digits, between rounding and the gap to be explained."""
+        """Returns the tolerance for matching values: halfway, in digits, between rounding and the
+        gap.
+        """
         outputs = [output for output in self.study.outputs if not output.channel]
         shown = trial if trial.difference else self.study.witness
         gap, scale, _ = distance(outputs, shown, shown.port)
@@ -82,8 +94,8 @@ class Tracing:
         return max(math.sqrt(relative * noise) / _EPS, 4)
 
 
-def _plainness(trial: Trial) -> tuple[float, ...]:
-    """Least for a case of many different numbers of ordinary size, which match by no accident."""
+def _risk_of_chance_matches(trial: Trial) -> tuple[float, ...]:
+    """Returns a sort key that is least for a case with many different numbers of ordinary size."""
     arrays = [abs(a.astype(complex)).ravel()[:500] for a in flatten(trial.case.values).arrays]
     numbers = np.unique(np.concatenate([[1.0], *arrays]))
     ordinary = (numbers > 1e-3) & (numbers < 1e4)

@@ -14,15 +14,16 @@ from pyml.parity.explain.causes import Cause, Finding, Strength
 
 # Importing these registers their edits.
 from pyml.parity.explain.repair import constants, indices, options, rewrites, statements, tokens  # noqa: F401
-from pyml.parity.explain.repair.search import Search, Variant
+from pyml.parity.explain.repair.search import RepairSearch, Variant
 from pyml.parity.explain.repair.sites import Tier
 from pyml.parity.explain.repair.wording import change_between
 from pyml.parity.explain.study import Study
 
 
 def small_edit(study: Study) -> Iterator[Finding]:
+    """Yields a finding for each small edit of the port that removes the difference."""
     readings = []
-    for variant, cured, kept, broken in Search(study).repairs() if study.can_compare else ():
+    for variant, cured, kept, broken in RepairSearch(study).repairs() if study.can_compare else ():
         routine, text, edit = variant.routine, variant.text, variant.edit
         study.edited.append((routine.file, _constant_line(variant) or routine.changed_line(text)))
         study.cure = study.cure or partial(routine.install, text)
@@ -52,7 +53,7 @@ def small_edit(study: Study) -> Iterator[Finding]:
 
 
 def _constant_line(variant: Variant) -> int:
-    """Where the module sets the constant that this edit replaces with a number; else 0."""
+    """Returns the line at which the module sets the constant that this edit replaces; else 0."""
     routine, (start, end, new) = variant.routine, variant.splices[0]
     name = routine.text[start:end].decode()
     # An offset for a column's number, say, is as likely the wrong name as the wrong number.
@@ -65,6 +66,7 @@ def _constant_line(variant: Variant) -> int:
 
 
 def _involves_nan(trial: Trial) -> bool:
+    """Whether the case or either answer holds NaN or Inf, or the port raised."""
     values = (trial.case.values, trial.original.values, trial.port.values)
     numbers: list[Array | float] = [
         *flatten(values).arrays,

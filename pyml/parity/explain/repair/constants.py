@@ -4,10 +4,10 @@ import ast
 import math
 from collections.abc import Iterator
 
-from pyml.parity.explain.repair.sites import Edit, Site, Tier, editor
+from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor
 
-_GUARD = 1e-4
-_NEAR = 2e-3
+_GUARD = 1e-4  # a number this small is probably there to guard against 0
+_NEAR = 2e-3  # the relative error of a constant that is cut short, as 3.14 is
 _KNOWN = {
     "np.pi": math.pi,
     "2 * np.pi": 2 * math.pi,
@@ -31,44 +31,55 @@ _KNOWN = {
 
 
 @editor(Tier.TRAP, ast.Constant, ast.Name)
-def short_constant(site: Site) -> Iterator[Edit]:
-    if number := _foreign(site):
+def short_constant(site: EditSite) -> Iterator[Replacement]:
+    """Yields the full value of a constant that was cut short, such as `np.pi` for 3.14159."""
+    if number := _number_not_in_original(site):
         for text, value in (_KNOWN | {repr(n): n for n in sorted(site.original.numbers)}).items():
             if 0 < abs(number - value) < _NEAR * value:
-                yield Edit("precision", text, "Write the constant in full.")
+                yield Replacement("precision", text, "Write the constant in full.")
 
 
 @editor(Tier.TRAP, ast.Constant, ast.Name, ast.Attribute)
-def added_guard(site: Site) -> Iterator[Edit]:
-    if 0 < _foreign(site) <= _GUARD or getattr(site.node, "attr", "") in ("eps", "tiny", "epsilon"):
+def added_guard(site: EditSite) -> Iterator[Replacement]:
+    """Yields 0 for a tiny number that only the port has, as in `np.log(p + 1e-15)`."""
+    if 0 < _number_not_in_original(site) <= _GUARD or getattr(site.node, "attr", "") in (
+        "eps",
+        "tiny",
+        "epsilon",
+    ):
         called = site.call(site.above)
         limits = called and called.name in ("clip", "maximum", "max", "fmax")
         compares = isinstance(site.above, ast.Compare)
         if compares and site.loop:
-            yield Edit("precision", "0.0", "The port stops sooner than the original: use its rule.")
+            yield Replacement(
+                "precision", "0.0", "The port stops sooner than the original: use its rule."
+            )
             return
         causes = "precision other" if limits else "boundary precision" if compares else "precision"
-        yield Edit(causes, "0.0", "The original has no such guard: drop it, or add it there too.")
+        yield Replacement(
+            causes, "0.0", "The original has no such guard: drop it, or add it there too."
+        )
 
 
 @editor(Tier.TYPO, ast.Constant, ast.Name)
-def other_constant(site: Site) -> Iterator[Edit]:
-    if number := _foreign(site):
+def other_constant(site: EditSite) -> Iterator[Replacement]:
+    """Yields the original's nearest numbers in place of one that it does not have."""
+    if number := _number_not_in_original(site):
         nearest = sorted(
             site.original.numbers - {0}, key=lambda n: (abs(math.log(n / abs(number))), n)
         )
         for value in nearest[:3]:
             text = repr(value).removesuffix(".0")
             causes = "other boundary" if isinstance(site.above, ast.Compare) else "other"
-            yield Edit(
+            yield Replacement(
                 "precision" if max(number, value) <= _GUARD else causes,
                 text,
                 "Use the original's constant.",
             )
 
 
-def _foreign(site: Site) -> float:
-    """The number written here, directly or as a global's name, if the original lacks it; else 0."""
+def _number_not_in_original(site: EditSite) -> float:
+    """Returns the number written here, or named as a global, if the original lacks it; else 0."""
     node = site.node
     value = (
         site.routine.scope.get(node.id) if isinstance(node, ast.Name) else getattr(node, "value", 0)

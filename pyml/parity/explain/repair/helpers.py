@@ -12,6 +12,9 @@ def round_half_away(x: Any) -> Any:
 
 
 def saturate(x: Any, dtype: Any) -> Any:
+    """Returns x in an integer type, held at that type's ends as Octave does, where NumPy wraps
+    round.
+    """
     return np.clip(x, np.iinfo(dtype).min, np.iinfo(dtype).max).astype(dtype)
 
 

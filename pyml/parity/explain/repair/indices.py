@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from pyml.parity.explain.repair.sites import Edit, Site, Tier, editor, rewrite
+from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor, rewrite
 
 rewrite(
     Tier.SLIP, "index-base", "argmax__argmin__argsort__flatnonzero(A, *R)", "np.{F}({A}{R}) + 1"
@@ -17,26 +17,28 @@ _ONE_FOR_EACH_AXIS = ("gradient", "meshgrid", "nonzero", "where", "indices", "un
 
 
 @editor(Tier.SLIP, ast.Slice)
-def slice_ends(site: Site) -> Iterator[Edit]:
+def slice_ends(site: EditSite) -> Iterator[Replacement]:
+    """Yields a slice with either end, or both, moved by one."""
     lower, upper, step = site.node.lower, site.node.upper, site.node.step
     start, stop = (site.text(end) if end else "" for end in (lower, upper))
     stride = f":{site.text(step)}" if step else ""
     for by in (1, -1):
         moved_start, moved_stop = (_plus(site, end, by) if end else "" for end in (lower, upper))
         if upper:
-            yield Edit(
+            yield Replacement(
                 "range-end", f"{start}:{'' if (stop, by) == ('-1', 1) else moved_stop}{stride}"
             )
         if lower:
-            yield Edit("index-base range-end", f"{moved_start}:{stop}{stride}")
+            yield Replacement("index-base range-end", f"{moved_start}:{stop}{stride}")
         if lower and upper:
-            yield Edit("index-base", f"{moved_start}:{moved_stop}{stride}")
+            yield Replacement("index-base", f"{moved_start}:{moved_stop}{stride}")
     if lower and not upper:
-        yield Edit("range-end", f"{start}:-1{stride}")
+        yield Replacement("range-end", f"{start}:-1{stride}")
 
 
 @editor(Tier.SLIP, ast.Call)
-def range_ends(site: Site) -> Iterator[Edit]:
+def range_ends(site: EditSite) -> Iterator[Replacement]:
+    """Yields a call of `range` or `arange` with either end, or both, moved by one."""
     call = site.call()
     if not call or call.name not in ("range", "arange") or not call.args:
         return
@@ -49,9 +51,9 @@ def range_ends(site: Site) -> Iterator[Edit]:
             _plus(site, lower[0], by) if lower else str(by),
             _plus(site, upper, by),
         )
-        yield Edit("range-end", f"{name}({f'{start}, ' * bool(lower)}{moved_stop}{rest})")
-        yield Edit("index-base", f"{name}({moved_start}, {moved_stop}{rest})")
-        yield Edit("range-end index-base", f"{name}({moved_start}, {stop}{rest})")
+        yield Replacement("range-end", f"{name}({f'{start}, ' * bool(lower)}{moved_stop}{rest})")
+        yield Replacement("index-base", f"{name}({moved_start}, {moved_stop}{rest})")
+        yield Replacement("range-end index-base", f"{name}({moved_start}, {stop}{rest})")
 
 
 @editor(
@@ -64,13 +66,16 @@ def range_ends(site: Site) -> Iterator[Edit]:
     ast.Subscript,
     ast.Attribute,
 )
-def by_one(site: Site) -> Iterator[Edit]:
-    if cause := _role(site):
-        yield from (Edit(cause, _plus(site, site.node, by)) for by in (1, -1))
+def by_one(site: EditSite) -> Iterator[Replacement]:
+    """Yields an index, a counter or a divisor plus one and minus one."""
+    if cause := _off_by_one_cause(site):
+        yield from (Replacement(cause, _plus(site, site.node, by)) for by in (1, -1))
 
 
-def _role(site: Site) -> str:
-    """What it would mean for this expression to be off by one."""
+def _off_by_one_cause(site: EditSite) -> str:
+    """Returns the cause to name if this expression is off by one; empty if that is not
+    plausible.
+    """
     node, above = site.node, site.above
     if isinstance(node, ast.Constant) and type(node.value) is not int:
         return ""
@@ -105,14 +110,15 @@ def _role(site: Site) -> str:
 
 
 def _offset(node: Any) -> int:
-    """The k of `x + k`."""
+    """Returns the k of `x + k`, or minus that of `x - k`; 0 for anything else."""
     is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
     if is_sum and type(number := getattr(node.right, "value", None)) is int:
         return number if isinstance(node.op, ast.Add) else -number
     return 0
 
 
-def _plus(site: Site, node: Any, by: int) -> str:
+def _plus(site: EditSite, node: Any, by: int) -> str:
+    """Returns the text of an expression with a number added, folded into any that it ends in."""
     text = site.text(node)
     if text.removeprefix("-").isdigit():
         return str(int(text) + by)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.explain.locate.trace import plain
-from pyml.parity.explain.repair.sites import Call, Edit, Site, Tier, editor
+from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, WrittenCall, editor
 from pyml.parity.sides.port.signatures import signature_of
 
 _VALUES: dict[str, tuple[Any, ...]] = {
@@ -51,7 +51,8 @@ _NOT_BEHAVIOUR = (
 
 
 @editor(Tier.TRAP, ast.Call)
-def other_option(site: Site) -> Iterator[Edit]:
+def other_option(site: EditSite) -> Iterator[Replacement]:
+    """Yields a call with a flag turned, or another value for an option such as `axis` or `ddof`."""
     call = site.call()
     if not call or any(isinstance(argument, ast.Starred) for argument in call.args):
         return
@@ -63,12 +64,14 @@ def other_option(site: Site) -> Iterator[Edit]:
         is_flag = isinstance(default, bool) or name == "keepdims"
         for value in (True, False) if is_flag else _VALUES.get(name, ()):
             if text := _with_option(site, call, place, name, value, default):
-                yield Edit(_CAUSES.get(name, "default-differs"), text)
+                yield Replacement(_CAUSES.get(name, "default-differs"), text)
 
 
 @editor(Tier.TOKEN, ast.Call)
-def any_option(site: Site) -> Iterator[Edit]:
-    """The choices that a function's manual lists, the port's own variables, and likely lengths."""
+def any_option(site: EditSite) -> Iterator[Replacement]:
+    """Yields a call with each option set to a choice in its manual, a variable or a
+    likely length.
+    """
     call = site.call()
     if not call or any(isinstance(argument, ast.Starred) for argument in call.args):
         return
@@ -91,11 +94,13 @@ def any_option(site: Site) -> Iterator[Edit]:
         elif re.search(r"\b(int|float|scalar)", kind) and name != "axis":
             values += ["0", "1", "2", *(lengths if "int" in kind else ["np.nan"])]
         for value in values:
-            if text := _with_option(site, call, place, name, _Code(value), default):
-                yield Edit(_CAUSES.get(name, "default-differs"), text)
+            if text := _with_option(site, call, place, name, _Verbatim(value), default):
+                yield Replacement(_CAUSES.get(name, "default-differs"), text)
 
 
-class _Code(str):
+class _Verbatim(str):
+    """Code that `repr` leaves without quotes."""
+
     __slots__ = ()
 
     def __repr__(self) -> str:
@@ -103,22 +108,23 @@ class _Code(str):
 
 
 @editor(Tier.TRAP, ast.Call)
-def other_convention(site: Site) -> Iterator[Edit]:
-    """Where Octave's default is not among the options, or takes two of them."""
+def other_convention(site: EditSite) -> Iterator[Replacement]:
+    """Yields Octave's behaviour for `np.interp` and `np.convolve`, which no single option gives."""
     call = site.call()
     if not call or len(call.args) < 2:
         return
     first, second = map(site.operand, call.args[:2])
     if call.name == "interp" and len(call.args) == 3 and not call.keywords:
-        yield Edit("default-differs", site.with_argument("left=np.nan, right=np.nan"))
+        yield Replacement("default-differs", site.with_argument("left=np.nan, right=np.nan"))
     if call.name == "convolve" and "same" in site.text():
-        yield Edit(
+        yield Replacement(
             "default-differs", f"np.convolve({first}, {second})[len({second}) // 2:][:len({first})]"
         )
 
 
 @editor(Tier.TRAP, ast.Call)
-def matrix_function(site: Site) -> Iterator[Edit]:
+def matrix_function(site: EditSite) -> Iterator[Replacement]:
+    """Yields `expm` for `exp`, and the like, where the original has the matrix function."""
     call = site.call()
     if (
         call
@@ -126,10 +132,17 @@ def matrix_function(site: Site) -> Iterator[Edit]:
         and f"{call.name}m" in site.original.words & {"expm", "sqrtm", "logm"}
     ):
         text = f"scipy.linalg.{call.name}m({site.text(call.args[0])})"
-        yield Edit("matrix-vs-elementwise", text, "Octave's expm, sqrtm and logm are SciPy's.")
+        yield Replacement(
+            "matrix-vs-elementwise", text, "Octave's expm, sqrtm and logm are SciPy's."
+        )
 
 
-def _with_option(site: Site, call: Call, place: int, name: str, value: Any, default: Any) -> str:
+def _with_option(
+    site: EditSite, call: WrittenCall, place: int, name: str, value: Any, default: Any
+) -> str:
+    """Returns the call's text with one option set to this value; empty if that is its default
+    anyway.
+    """
     given = next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
     if given is None and place < len(call.args) and call.name != "reshape":
         given = call.args[place]
@@ -144,6 +157,9 @@ def _with_option(site: Site, call: Call, place: int, name: str, value: Any, defa
 
 @functools.lru_cache(maxsize=512)
 def _parameters(function: Any) -> list[tuple[str, Any]]:
+    """Returns the names and defaults of a NumPy or SciPy function's parameters; none
+    for any other.
+    """
     if not str(getattr(function, "__module__", "")).startswith(("numpy", "scipy")):
         return []
     if isinstance(function, np.ufunc):

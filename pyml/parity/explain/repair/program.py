@@ -17,6 +17,8 @@ Splice = tuple[int, int, str]  # bytes of the file, and what takes their place
 
 
 class Routine:
+    """One function of the port, with the text of its file."""
+
     def __init__(self, definition: Definition, is_call: bool = False) -> None:
         self.function, self.node, self.file = definition.function, definition.node, definition.file
         self.text = definition.source.encode()  # of the whole file
@@ -25,6 +27,7 @@ class Routine:
 
     @cached_property
     def scope(self) -> dict[str, Any]:
+        """The globals and closure variables that it can see, by name."""
         return {k: v for k, v in scope_of(self.function).items() if k not in self.variables}
 
     @property
@@ -33,14 +36,19 @@ class Routine:
 
     @cached_property
     def _starts(self) -> list[int]:
+        """The offset in bytes of each line of the file."""
         return [0, *itertools.accumulate(map(len, self.text.splitlines(keepends=True)))]
 
     def span(self, node: Any) -> tuple[int, int]:
+        """Returns the offsets in the file's bytes at which a node starts and ends."""
         line, end = self._starts[node.lineno - 1], self._starts[node.end_lineno - 1]
         return line + node.col_offset, end + node.end_col_offset
 
     def spliced(self, splices: Sequence[Splice]) -> bytes:
-        """The function alone. Of two edits that overlap, the one that starts later is made."""
+        """Returns the function's text with these edits.
+
+        Of two that overlap, the later one is made.
+        """
         first, limit = self.span(self.node)
         pieces = []
         for start, end, new in sorted(splices, reverse=True):
@@ -50,14 +58,19 @@ class Routine:
         return self.text[first:limit] + b"".join(reversed(pieces))
 
     def parsed(self, text: bytes) -> Function:
-        """On the lines that it has in its file."""
+        """Returns the tree of an edited text of the function, on the lines that it has
+        in its file.
+        """
         is_lambda = isinstance(self.node, ast.Lambda)
         code = b"\n" * (self.node.lineno - 1) + (b"(%b)" % text if is_lambda else text)
         node: Any = ast.parse(code).body[0]
         return node.value if is_lambda else node  # type: ignore[no-any-return]
 
     def install(self, text: bytes) -> Callable[..., Any] | None:
-        """For one call in a sandbox, which undoes it. Gives what to call, if not the port."""
+        """Gives the function this edited text, for one call in a sandbox, which undoes it.
+
+        Returns what to call, if that is not the port itself.
+        """
         code = compiled(self.parsed(text), self._code)
         if code is None:
             raise SyntaxError
@@ -67,11 +80,12 @@ class Routine:
         return self.function if self._is_call else None
 
     def changed_line(self, text: bytes) -> int:
+        """Returns the number of the first line that an edited text changes."""
         pairs = zip(self.spliced(()).splitlines(), text.splitlines(), strict=False)
         return self.node.lineno + next((k for k, (a, b) in enumerate(pairs) if a != b), 0)
 
     def diff(self, text: bytes) -> str:
-        """Empty for a port that has no file."""
+        """Returns the unified diff for an edited text; empty for a port that has no file."""
         if self.file.startswith("<"):
             return ""
         start, end = self.span(self.node)
@@ -82,7 +96,10 @@ class Routine:
 
 
 def routines_of(study: Study) -> list[Routine]:
-    """A library's own function becomes a port that calls it, so that its options can be tried."""
+    """Returns the functions of the port that can be edited.
+
+    A library's own function becomes a lambda that calls it, so that its options can be tried.
+    """
     function, count = study.bench.port.loaded.function, len(study.bench.names)
     name = getattr(function, "__name__", "")
     if study.sandbox.definitions or not name.isidentifier():

@@ -12,12 +12,20 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from pyml.parity.core import steps
 from pyml.parity.core.model import Outcome, Trial
 from pyml.parity.core.values import count_elements
 from pyml.parity.explain.answers import distance
 from pyml.parity.explain.causes import tally
 from pyml.parity.explain.repair.program import Routine, Splice, routines_of
-from pyml.parity.explain.repair.sites import EDITORS, Edit, OriginalCode, Site, Tier, sites_of
+from pyml.parity.explain.repair.sites import (
+    EDITORS,
+    EditSite,
+    OriginalCode,
+    Replacement,
+    Tier,
+    sites_of,
+)
 from pyml.parity.explain.study import Study, size_of
 
 # What the search may spend, in lines run. Compiling a function costs one for each few bytes.
@@ -28,16 +36,21 @@ _PEAK_BYTES = 30_000_000
 _LIGHT_BYTES = 120_000  # past which no edit is tried that may square an array's size
 _GROWING = re.compile(r"None|outer|ix_|kron|tile|repeat|keepdims| @ ")
 _SUBTLE = 1e-5  # of the answer: a gap that may be only rounding
-_PASSING = 24
-_PLENTY = 8
-_FINALISTS = 10
-_TOGETHER = 8
+_PASSING = 24  # cases that an edit must leave passing
+_PLENTY = 8  # failing cases; an edit that cures so many may break some that are smaller
+_FINALISTS = 10  # edits that are tried on all cases
+_TOGETHER = 8  # the most places at which one kind of edit is made at once
+_LARGE_CASE = 400  # numbers
+_FIRST_FAR_SITES = 400  # at which the known traps are tried before anything else
+_LINES_PER_TRY = 200  # what compiling and running an edit costs beside the port's own lines
 
 
 class Variant(NamedTuple):
+    """One function of the port with an edit made, at one place or at several alike."""
+
     routine: Routine
     splices: tuple[Splice, ...]
-    edit: Edit
+    edit: Replacement
     tier: Tier
 
     @property
@@ -52,7 +65,7 @@ class Repair(NamedTuple):
     broken: int  # those that do not, all smaller than the witness
 
 
-class Search:
+class RepairSearch:
     def __init__(self, study: Study) -> None:
         self._study = study
         self._deadline = time.thread_time() + _SECONDS
@@ -61,21 +74,32 @@ class Search:
         self._tried: set[tuple[Splice, ...]] = set()
 
     def repairs(self) -> list[Repair]:
-        """Those of the first tier that has any: at the suspected statements, then at the rest."""
+        """Returns the working edits of the first tier that has any, trying suspected statements
+        first.
+        """
         study = self._study
-        if not self._is_light(study.sample[0]):
+        if not self._is_affordable(study.sample[0]):
             return []
         # The witness is so plain that many edits fit it. A second case removes most of them.
-        others = sorted(range(1, len(study.sample)), key=lambda k: size_of(study.sample[k]) > 400)
-        sieves = [0, *(k for k in others[:1] if self._is_light(study.sample[k]))]
+        others = sorted(
+            range(1, len(study.sample)), key=lambda k: size_of(study.sample[k]) > _LARGE_CASE
+        )
+        first_cases = [0, *(k for k in others[:1] if self._is_affordable(study.sample[k]))]
         near, far = self._sites()
-        rounds = [(near, Tier.TRAP), (far[:400], Tier.TRAP), *((near, tier) for tier in Tier)]
+        rounds = [
+            (near, Tier.TRAP),
+            (far[:_FIRST_FAR_SITES], Tier.TRAP),
+            *((near, tier) for tier in Tier),
+        ]
         for sites, tier in [*rounds, *((far, tier) for tier in Tier)]:
-            if found := self._sift(list(self._variants(sites, tier)), sieves):
+            if found := self._repairs_among(list(self._variants(sites, tier)), first_cases):
                 return found
         return []
 
-    def _sites(self) -> tuple[list[Site], list[Site]]:
+    def _sites(self) -> tuple[list[EditSite], list[EditSite]]:
+        """Returns the places to edit: those in the most suspected statements, and then
+        the others.
+        """
         study = self._study
         original = OriginalCode(frozenset(study.original.numbers), study.original.words)
         routines = routines_of(study)
@@ -105,7 +129,7 @@ class Search:
         near = [site for rank, site in ranked if study.aims[rank].is_near]
         return near, [site for rank, site in ranked if not study.aims[rank].is_near]
 
-    def _is_light(self, trial: Trial) -> bool:
+    def _is_affordable(self, trial: Trial) -> bool:
         """Whether the port answers in the sandbox as it did outside, and in little memory."""
         sandbox, was_tracing = self._study.sandbox, tracemalloc.is_tracing()
         if not sandbox.cost(trial):
@@ -126,9 +150,12 @@ class Search:
         self._peak = max(self._peak, peak) if peak < _PEAK_BYTES else self._peak
         return peak < _PEAK_BYTES
 
-    def _sift(self, variants: list[Variant], sieves: Sequence[int]) -> list[Repair]:
+    def _repairs_among(self, variants: list[Variant], first_cases: Sequence[int]) -> list[Repair]:
+        """Returns the variants that cure the `first_cases` of the sample, and then hold
+        up on all.
+        """
         study = self._study
-        for trial, before in ((study.sample[k], study.distances[k]) for k in sieves):
+        for trial, before in ((study.sample[k], study.distances[k]) for k in first_cases):
             outcomes = self._run([(variant, trial) for variant in variants])
             cured = [
                 variant
@@ -146,6 +173,7 @@ class Search:
         return clean or list(found.values())
 
     def _verified(self, variant: Variant) -> Repair | None:
+        """Returns the repair, if this variant cures the failing cases and breaks no passing one."""
         study, passing = self._study, self._study.passing[:_PASSING]
         crash = self._crash
         study.sandbox.lines.clear()
@@ -179,14 +207,19 @@ class Search:
         return None if is_meant or not line else (file, line)
 
     def _is_convincing(self, cured: Sequence[bool]) -> bool:
-        """Of so many blind edits, some fit most cases by chance, and many fit an empty answer."""
+        """Whether a blind edit leaves no clear gap in any case, and the answers are not empty.
+
+        So many are tried that some fit most cases by chance.
+        """
         study = self._study
         left = (gap for gap, is_cured in zip(study.distances, cured, strict=True) if not is_cured)
         answers = [t.original.values[o.slot] for t in study.sample for o in study.outputs]
         return count_elements(answers) > 0 and all(d.gap <= _SUBTLE * d.scale for d in left)
 
     def _is_smaller(self, trial: Trial) -> bool:
-        """Than the witness, in its size or in a count such as a window's length."""
+        """Whether a case is smaller than the witness, or has 1 for a count such as a window's
+        length.
+        """
         study, witness = self._study, self._study.sample[0]
         counts = [
             small.array.item() == 1 < large.array.item()
@@ -195,8 +228,12 @@ class Search:
         ]
         return size_of(trial) < size_of(witness) or any(counts)
 
-    def _variants(self, sites: Sequence[Site], tier: Tier) -> Iterator[Variant]:
-        """Each edit alone, then with the like edits elsewhere: a mistake is often made twice."""
+    def _variants(self, sites: Sequence[EditSite], tier: Tier) -> Iterator[Variant]:
+        """Yields each untried edit of a tier, while the budget lasts.
+
+        Each comes alone, and then with the like edits elsewhere, since a mistake is often made
+        twice.
+        """
         groups: dict[object, list[Variant]] = collections.defaultdict(list)
 
         def singles() -> Iterator[Variant]:
@@ -216,7 +253,7 @@ class Search:
             may_grow = self._peak > _LIGHT_BYTES and _GROWING.search(variant.edit.text)
             if variant.splices not in self._tried and not may_grow:
                 start, end = variant.routine.span(variant.routine.node)
-                self._room -= 200 + cost + (end - start) // _BYTES_PER_STEP
+                self._room -= _LINES_PER_TRY + cost + (end - start) // _BYTES_PER_STEP
                 if self._room < floor:
                     return
                 self._tried.add(variant.splices)
@@ -226,12 +263,17 @@ class Search:
         return self._study.sandbox.run([(partial(self._install, v), trial) for v, trial in jobs])
 
     def _install(self, variant: Variant) -> Callable[..., Any] | None:
+        """Puts a variant in the port's place for one call, unless the search has run
+        out of time.
+        """
         if time.thread_time() > self._deadline:
+            steps.skip("trying edits of the port", steps.OUT_OF_TIME)
             raise TimeoutError
         return variant.routine.install(variant.text)
 
 
-def _proposals(sites: Sequence[Site], tier: Tier) -> Iterator[tuple[Site, object, Variant]]:
+def _proposals(sites: Sequence[EditSite], tier: Tier) -> Iterator[tuple[EditSite, object, Variant]]:
+    """Yields each edit that a tier has for these sites, with a key that edits of one kind share."""
     for site in sites:
         for editor in EDITORS.get((tier, type(site.node)), ()):
             counts: collections.Counter[str] = collections.Counter()
@@ -243,7 +285,7 @@ def _proposals(sites: Sequence[Site], tier: Tier) -> Iterator[tuple[Site, object
 
 
 def _without_brackets(variant: Variant) -> Variant:
-    """As a person would write it, if that means the same."""
+    """Returns the variant without the brackets put around its edits, if that means the same."""
     meaning = ast.dump(variant.routine.parsed(variant.text))
     # Writing it afresh drops inner brackets too, but would change quotes and line breaks.
     is_simple = not any(re.search('["\n]', text) for *_, text in variant.splices)

@@ -51,7 +51,9 @@ class Tier(enum.IntEnum):
     TOKEN = 4  # any other token, which only a search that is aimed can afford
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
+    """New text for a node, and the causes to name if it cures the port."""
+
     causes: str  # several, separated by spaces, where the same edit fits each
     text: str
     remedy: str = ""
@@ -64,12 +66,14 @@ class OriginalCode(NamedTuple):
     statement: str = ""  # the one that may be the counterpart of the port's
 
 
-class Site:
+class EditSite:
+    """A node of the port's tree, with its parents and what the original says at that place."""
+
     def __init__(
         self,
         routine: Routine,
         node: Any,
-        parent: "Site | None",
+        parent: "EditSite | None",
         original: OriginalCode,
     ) -> None:
         self.routine, self.node, self.parent = routine, node, parent
@@ -83,15 +87,18 @@ class Site:
         return self.routine.text[slice(*self.span(node))].decode()
 
     def operand(self, node: Any = None) -> str:
+        """Returns a node's text, in brackets unless it can stand beside any operator
+        without them.
+        """
         text = self.text(node)
         return text if isinstance(node or self.node, _ATOMS) else f"({text})"
 
     def with_argument(self, argument: str) -> str:
-        """This call with one more."""
+        """Returns the text of this call with one more argument."""
         comma = ", " * bool(self.node.args or self.node.keywords)
         return f"{self.text()[:-1].rstrip().removesuffix(',')}{comma}{argument})"
 
-    def ancestors(self) -> Iterator["Site"]:
+    def ancestors(self) -> Iterator["EditSite"]:
         site = self.parent
         while site:
             yield site
@@ -99,6 +106,7 @@ class Site:
 
     @property
     def above(self) -> Any:
+        """The parent's node."""
         return self.parent and self.parent.node
 
     @property
@@ -111,18 +119,22 @@ class Site:
         """The innermost loop around it."""
         return next((s.node for s in self.ancestors() if isinstance(s.node, _LOOPS)), None)
 
-    def call(self, node: Any = None) -> "Call | None":
+    def call(self, node: Any = None) -> "WrittenCall | None":
+        """Returns a node as a call, with the function that it names; None if it is no call."""
         node = node or self.node
         if not isinstance(node, ast.Call):
             return None
         function = node.func
         target = self._resolved(function)
         if isinstance(function, ast.Attribute) and target is None:
-            return Call(function.attr, [function.value, *node.args], node.keywords, None)
+            return WrittenCall(function.attr, [function.value, *node.args], node.keywords, None)
         name = getattr(function, "attr", None) or getattr(function, "id", "")
-        return Call(name, node.args, node.keywords, target)
+        return WrittenCall(name, node.args, node.keywords, target)
 
     def _resolved(self, node: ast.AST) -> Any:
+        """Returns the module or function that a dotted name such as `np.std` stands
+        for; else None.
+        """
         if isinstance(node, ast.Name):
             found = self.routine.scope.get(node.id, getattr(builtins, node.id, None))
             return found if isinstance(found, types.ModuleType) or callable(found) else None
@@ -130,7 +142,7 @@ class Site:
         return owner and getattr(owner, getattr(node, "attr", ""), None)
 
 
-class Call(NamedTuple):
+class WrittenCall(NamedTuple):
     """A method's receiver is its first argument, so x.std() and np.std(x) look alike."""
 
     name: str
@@ -139,7 +151,7 @@ class Call(NamedTuple):
     target: Any  # None for a method
 
 
-Editor = Callable[[Site], Iterable[Edit]]
+Editor = Callable[[EditSite], Iterable[Replacement]]
 EDITORS: dict[tuple[Tier, type], list[Editor]] = collections.defaultdict(list)
 
 
@@ -163,29 +175,37 @@ def rewrite(tier: Tier, causes: str, before: str, *after: str, remedy: str = "")
     pattern = ast.parse(before, mode="eval").body
 
     @editor(tier, type(pattern))
-    def propose(site: Site) -> Iterator[Edit]:
+    def propose(site: EditSite) -> Iterator[Replacement]:
         bound: dict[str, str] = {}
         if _matches(site, pattern, site.node, bound):
-            yield from (Edit(causes, text.format(**bound), remedy) for text in after)
+            yield from (Replacement(causes, text.format(**bound), remedy) for text in after)
 
 
-def sites_of(routine: Routine, original: OriginalCode) -> list[Site]:
-    sites = [Site(routine, routine.node, None, original)]
+def sites_of(routine: Routine, original: OriginalCode) -> list[EditSite]:
+    """Returns a site for each node of a function that may be edited, the outer before the inner."""
+    sites = [EditSite(routine, routine.node, None, original)]
     for site in sites:
         # Positions inside an f-string are not reliable before Python 3.12.
         if not isinstance(site.node, ast.JoinedStr | ast.Raise | ast.Assert):
             children = (n for n in ast.iter_child_nodes(site.node) if _is_code(n, site.node))
-            sites += [Site(routine, child, site, original) for child in children]
+            sites += [EditSite(routine, child, site, original) for child in children]
     return sites
 
 
 def _is_code(node: ast.AST, parent: ast.AST) -> bool:
+    """Whether a node computes something, as a docstring, a signature or an operator's sign does
+    not.
+    """
     is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     is_heading = isinstance(parent, ast.FunctionDef) and not isinstance(node, ast.stmt)
     return bool(node._fields) and not (is_text or is_heading or isinstance(node, ast.arguments))
 
 
-def _matches(site: Site, pattern: Any, node: Any, bound: dict[str, str]) -> bool:
+def _matches(site: EditSite, pattern: Any, node: Any, bound: dict[str, str]) -> bool:
+    """Whether a node fits a pattern of `rewrite`.
+
+    `bound` gains the text that each letter matched.
+    """
     if isinstance(pattern, ast.Name) and pattern.id.isupper():
         if isinstance(node, ast.Slice | ast.Starred) or _has_slice(node):
             return False
@@ -207,12 +227,16 @@ def _matches(site: Site, pattern: Any, node: Any, bound: dict[str, str]) -> bool
 
 
 def _has_slice(node: Any) -> bool:
+    """Whether a node is a subscript such as `:, 0`, or anything else that cannot stand
+    as a value.
+    """
     if isinstance(node, ast.Tuple):
         return any(isinstance(item, ast.Slice) for item in node.elts)
     return not isinstance(node, ast.expr)
 
 
-def _call_matches(site: Site, pattern: Any, node: ast.Call, bound: dict[str, str]) -> bool:
+def _call_matches(site: EditSite, pattern: Any, node: ast.Call, bound: dict[str, str]) -> bool:
+    """As `_matches`, for a call: by its last name, its first arguments and any `*R`."""
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     if name not in pattern.func.id.split("__") or not (call := site.call(node)):
         return False

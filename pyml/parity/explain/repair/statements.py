@@ -5,14 +5,15 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from pyml.parity.explain.repair.sites import SIGNS, Edit, Site, Tier, editor
+from pyml.parity.explain.repair.sites import SIGNS, EditSite, Replacement, Tier, editor
 
 _OTHER_SIGN = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 _VIEWS = ("asarray", "ravel", "reshape", "atleast_1d", "atleast_2d")
 
 
 @editor(Tier.TRAP, ast.Compare)
-def strictness(site: Site) -> Iterator[Edit]:
+def strictness(site: EditSite) -> Iterator[Replacement]:
+    """Yields a comparison with `<` and `<=`, or `>` and `>=`, exchanged."""
     node, (start, end) = site.node, site.span()
     sides = [node.left, *node.comparators]
     # Against a best-so-far that the same loop updates, equality is a tie.
@@ -29,38 +30,43 @@ def strictness(site: Site) -> Iterator[Edit]:
             remedy = (
                 "" if chooses else "Check < against <=: the original treats equality otherwise."
             )
-            yield Edit(causes, "".join(parts) + text[after:end].decode(), remedy)
+            yield Replacement(causes, "".join(parts) + text[after:end].decode(), remedy)
 
 
 @editor(Tier.TRAP, ast.Assign)
-def shared_array(site: Site) -> Iterator[Edit]:
+def shared_array(site: EditSite) -> Iterator[Replacement]:
+    """Yields an assignment that copies its array, since in Octave every assignment does."""
     value, targets = site.node.value, site.node.targets
     call = site.call(value)
     is_view = isinstance(value, ast.Name | ast.Subscript | ast.Attribute)
     causes = "update-order in-place" if site.loop else "in-place update-order"
     if len(targets) > 1:
-        yield Edit("in-place", "; ".join(f"{site.text(t)} = {site.text(value)}" for t in targets))
+        yield Replacement(
+            "in-place", "; ".join(f"{site.text(t)} = {site.text(value)}" for t in targets)
+        )
     elif isinstance(targets[0], ast.Name) and (is_view or (call and call.name in _VIEWS)):
         loops = any(isinstance(node, ast.For | ast.While) for node in ast.walk(site.routine.node))
         text = f"{targets[0].id} = {site.operand(value)}.copy()"
-        yield Edit(causes if loops else "in-place", text)
+        yield Replacement(causes if loops else "in-place", text)
 
 
 @editor(Tier.SLIP, ast.AugAssign)
-def augmented(site: Site) -> Iterator[Edit]:
+def augmented(site: EditSite) -> Iterator[Replacement]:
+    """Yields `a = a + v` for `a += v`, and `np.add.at` for `a[i] += v`."""
     node = site.node
     target, value = site.text(node.target), site.operand(node.value)
     sign = SIGNS[type(node.op)]
     if isinstance(node.target, ast.Name):
-        yield Edit("in-place", f"{target} = {target} {sign} {value}")
+        yield Replacement("in-place", f"{target} = {target} {sign} {value}")
     elif isinstance(node.target, ast.Subscript) and sign in "+-" and ":" not in target:
         array, index = site.text(node.target.value), site.operand(node.target.slice)
         text = f"np.{'add' if sign == '+' else 'subtract'}.at({array}, {index}, {value})"
-        yield Edit("other", text, "a[i] += v counts a repeated index once: use np.add.at.")
+        yield Replacement("other", text, "a[i] += v counts a repeated index once: use np.add.at.")
 
 
 @editor(Tier.SLIP, ast.Assign)
-def one_after_the_other(site: Site) -> Iterator[Edit]:
+def one_after_the_other(site: EditSite) -> Iterator[Replacement]:
+    """Yields `a, b = x, y` as two assignments, in either order."""
     target, value = site.node.targets[0], site.node.value
     if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
         steps = [
@@ -69,13 +75,13 @@ def one_after_the_other(site: Site) -> Iterator[Edit]:
         ]
         remedy = "The original uses each new value at once: assign in its order."
         yield from (
-            Edit("update-order", "; ".join(order), remedy) for order in (steps, steps[::-1])
+            Replacement("update-order", "; ".join(order), remedy) for order in (steps, steps[::-1])
         )
 
 
 @editor(Tier.SLIP, ast.For, ast.While, ast.FunctionDef)
-def reordered(site: Site) -> Iterator[Edit]:
-    """Two neighbouring assignments, where one reads what the other writes: swapped or at once."""
+def reordered(site: EditSite) -> Iterator[Replacement]:
+    """Yields a block with two dependent, neighbouring assignments swapped, or made at once."""
     body, (start, end), text = site.node.body, site.span(), site.routine.text
     for first, second in itertools.pairwise(body):
         simple = all(isinstance(step, ast.Assign | ast.AugAssign) for step in (first, second))
@@ -91,12 +97,12 @@ def reordered(site: Site) -> Iterator[Edit]:
         )
         remedy = "Update in the original's order, from the same old or new values."
         for middle in (f"{site.text(second)}{indent}{site.text(first)}", f"{a}, {b} = {x}, {y}"):
-            yield Edit("update-order", head + middle + tail, remedy)
+            yield Replacement("update-order", head + middle + tail, remedy)
 
 
 @editor(Tier.SLIP, ast.For)
-def from_a_snapshot(site: Site) -> Iterator[Edit]:
-    """A loop that reads the array which it is filling reads a copy instead."""
+def from_a_snapshot(site: EditSite) -> Iterator[Replacement]:
+    """Yields a loop that reads from a copy of the array which it is filling."""
     (start, end), text = site.span(), site.routine.text
     parts = list(ast.walk(site.node))
     written = [
@@ -109,10 +115,11 @@ def from_a_snapshot(site: Site) -> Iterator[Edit]:
             loop[place - start : place - start] = b"old_"
         if reads:
             indent = "\n" + " " * site.node.col_offset
-            yield Edit("update-order", f"old_{name} = {name}.copy(){indent}{loop.decode()}")
+            yield Replacement("update-order", f"old_{name} = {name}.copy(){indent}{loop.decode()}")
 
 
-def _sides(site: Site, step: Any) -> tuple[str, str]:
+def _sides(site: EditSite, step: Any) -> tuple[str, str]:
+    """Returns the text of an assignment's target and of its value, with `+=` written out."""
     if isinstance(step, ast.Assign):
         return site.operand(step.targets[0]), site.operand(step.value)
     target = site.text(step.target)
@@ -123,6 +130,7 @@ def _sides(site: Site, step: Any) -> tuple[str, str]:
 
 
 def _read(node: Any) -> set[str]:
+    """Returns the names that a node reads."""
     names = {
         n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
     }
@@ -130,12 +138,13 @@ def _read(node: Any) -> set[str]:
 
 
 def _stored(node: Any) -> set[str]:
+    """Returns the names that a node sets, wholly or in part."""
     targets = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store))
     return {getattr(getattr(target, "value", target), "id", "") for target in targets} - {""}
 
 
-def _stored_before(site: Site) -> set[str]:
-    """Names that are set before the loop and again inside it."""
+def _stored_before(site: EditSite) -> set[str]:
+    """Returns the names that are set before the site's loop and again inside it."""
     function: Any = site.routine.node
     earlier = (
         n for n in ast.walk(function) if isinstance(n, ast.Assign) and n.lineno < site.loop.lineno

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyml.parity.explain.locate.trace import plain
-from pyml.parity.explain.repair.sites import SIGNS, Edit, Site, Tier, editor, rewrite
+from pyml.parity.explain.repair.sites import SIGNS, EditSite, Replacement, Tier, editor, rewrite
 
-_KIN = [
+_SIMILAR = [
     group.split()
     for group in (
         *("+ - * /", "/ // %", "* @", "** *", "& | ^", "<< >>", "and or", "== != < <= > >="),
@@ -29,23 +29,28 @@ rewrite(Tier.TOKEN, "other", "not A", "{A}", remedy=_AS_WRITTEN)
 rewrite(Tier.TOKEN, "other", "~A", "{A}", remedy=_AS_WRITTEN)
 
 
-def _edits(*texts: str) -> Iterator[Edit]:
-    return (Edit("other", text, _AS_WRITTEN) for text in texts)
+def _edits(*texts: str) -> Iterator[Replacement]:
+    return (Replacement("other", text, _AS_WRITTEN) for text in texts)
 
 
-def _kin(word: str) -> list[str]:
-    return [*dict.fromkeys(k for group in _KIN if word in group for k in group if k != word)]
+def _similar_tokens(word: str) -> list[str]:
+    """Returns the operators or functions that are easily written in place of this one."""
+    return [*dict.fromkeys(k for group in _SIMILAR if word in group for k in group if k != word)]
 
 
 @editor(Tier.TYPO, ast.Compare, ast.BoolOp, ast.Call, ast.UnaryOp, ast.Name)
-def without_a_branch(site: Site) -> Iterator[Edit]:
+def without_a_branch(site: EditSite) -> Iterator[Replacement]:
+    """Yields `False` for the condition of an `if`, in case the original has no such branch."""
     if isinstance(site.above, ast.If | ast.IfExp) and site.above.test is site.node:
         remedy = "Check whether the original takes this branch on these inputs."
-        yield Edit("boundary", "False", remedy)
+        yield Replacement("boundary", "False", remedy)
 
 
 @editor(Tier.TOKEN, ast.BinOp, ast.BoolOp, ast.Compare, ast.AugAssign)
-def other_operator(site: Site) -> Iterator[Edit]:
+def other_operator(site: EditSite) -> Iterator[Replacement]:
+    """Yields an operation with a similar operator, with one operand alone, or with the
+    two swapped.
+    """
     node, (start, end), text = site.node, site.span(), site.routine.text
     operands = [n for n in ast.iter_child_nodes(node) if isinstance(n, ast.expr)]
     operators = getattr(node, "ops", None) or [node.op] * (len(operands) - 1)
@@ -55,31 +60,34 @@ def other_operator(site: Site) -> Iterator[Edit]:
             text[a:b].decode() for a, b in itertools.pairwise((start, before, after, end))
         )
         sign = SIGNS[type(operator)]
-        others = _kin(sign) + [""] * isinstance(node, ast.AugAssign)
+        others = _similar_tokens(sign) + [""] * isinstance(node, ast.AugAssign)
         is_small = getattr(right, "value", None) in (2, 3, 0.5)
         for other in others if is_small else [o for o in others if o != "**"]:
             # Not in brackets: the slip may have regrouped what is around it.
             new = head + between.replace(sign, other, 1) + tail
-            yield Edit("other", new, _AS_WRITTEN, is_bare=True)
+            yield Replacement("other", new, _AS_WRITTEN, is_bare=True)
     if len(operands) == 2 and not isinstance(node, ast.AugAssign):
         left_text, right_text = map(site.operand, operands)
         yield from _edits(left_text, right_text, f"{right_text} {sign} {left_text}")
 
 
 @editor(Tier.TOKEN, ast.Assign)
-def accumulating(site: Site) -> Iterator[Edit]:
+def accumulating(site: EditSite) -> Iterator[Replacement]:
+    """Yields `a += v` and the like for `a = v`."""
     target, value = site.text(site.node.targets[0]), site.text(site.node.value)
     yield from _edits(*(f"{target} {sign}= {value}" for sign in "+-*"))
 
 
 @editor(Tier.TOKEN, ast.Break, ast.Continue, ast.Assign, ast.AugAssign, ast.Expr)
-def other_statement(site: Site) -> Iterator[Edit]:
+def other_statement(site: EditSite) -> Iterator[Replacement]:
+    """Yields `pass` for a statement, and `break` and `continue` for each other."""
     swapped = {ast.Break: ["continue"], ast.Continue: ["break"]}.get(type(site.node), [])
     yield from _edits(*swapped, "pass")
 
 
 @editor(Tier.TOKEN, ast.Constant, ast.Name)
-def other_literal(site: Site) -> Iterator[Edit]:
+def other_literal(site: EditSite) -> Iterator[Replacement]:
+    """Yields other values for a constant: its neighbours, and those in the original's statement."""
     node, written = site.node, site.original.statement
     value = node.value if isinstance(node, ast.Constant) else site.routine.scope.get(node.id)
     if isinstance(value, bool):
@@ -99,11 +107,14 @@ def other_literal(site: Site) -> Iterator[Edit]:
 
 
 @editor(Tier.TOKEN, ast.Name, ast.Attribute)
-def other_name(site: Site) -> Iterator[Edit]:
+def other_name(site: EditSite) -> Iterator[Replacement]:
+    """Yields other variables for a variable, and similar functions for a function."""
     node: Any = site.node
     routine = site.routine
     if isinstance(node, ast.Attribute):
-        yield from _edits(*(f"{site.operand(node.value)}.{kin}" for kin in _kin(node.attr)))
+        yield from _edits(
+            *(f"{site.operand(node.value)}.{kin}" for kin in _similar_tokens(node.attr))
+        )
         if node.attr in ("T", "real", "imag"):
             yield from _edits(site.text(node.value))
         return
@@ -112,10 +123,10 @@ def other_name(site: Site) -> Iterator[Edit]:
         isinstance(operator, ast.Pow | ast.LShift) and site.span()[0] > site.span(site.above)[0]
     )
     if getattr(site.above, "func", None) is node:
-        yield from _edits(*(k if k in routine.scope else f"np.{k}" for k in _kin(name)))
+        yield from _edits(*(k if k in routine.scope else f"np.{k}" for k in _similar_tokens(name)))
     elif not is_exponent and (name in routine.variables or _is_number(routine.scope.get(name))):
         others = [other for other in _likely_names(site) if other != name]
-        yield from (Edit("other", other, _AS_WRITTEN, is_bare=True) for other in others)
+        yield from (Replacement("other", other, _AS_WRITTEN, is_bare=True) for other in others)
 
 
 def _is_number(value: object) -> bool:
@@ -123,7 +134,10 @@ def _is_number(value: object) -> bool:
 
 
 @editor(Tier.TOKEN, ast.Call)
-def other_call(site: Site) -> Iterator[Edit]:
+def other_call(site: EditSite) -> Iterator[Replacement]:
+    """Yields a call's first argument alone, and the call with two neighbouring
+    arguments swapped.
+    """
     call = site.call()
     if call and call.args:
         yield from _edits(site.text(call.args[0]))
@@ -134,17 +148,18 @@ def other_call(site: Site) -> Iterator[Edit]:
 
 
 @editor(Tier.TOKEN, ast.Tuple)
-def other_order(site: Site) -> Iterator[Edit]:
+def other_order(site: EditSite) -> Iterator[Replacement]:
+    """Yields a tuple with two neighbouring items swapped."""
     items = [site.text(item) for item in site.node.elts]
     for k in range(len(items) - 1) if len(items) <= 6 else ():
         swapped = ", ".join([*items[:k], items[k + 1], items[k], *items[k + 2 :]])
         is_bare = not site.text().startswith("(")
-        yield Edit("other", swapped, _AS_WRITTEN, is_bare=is_bare)
+        yield Replacement("other", swapped, _AS_WRITTEN, is_bare=is_bare)
 
 
 @editor(Tier.TOKEN, ast.Name, ast.Call, ast.Subscript, ast.BinOp, ast.Compare, ast.BoolOp)
-def omitted(site: Site) -> Iterator[Edit]:
-    """A sign, a call or a factor of the original's statement that the port's lacks."""
+def omitted(site: EditSite) -> Iterator[Replacement]:
+    """Yields an expression with a sign, a call or a factor that the original's statement has."""
     node, operand = site.node, site.operand()
     is_callee = getattr(site.above, "func", None) is node or isinstance(site.above, ast.Attribute)
     if is_callee or isinstance(getattr(node, "ctx", None), ast.Store):
@@ -165,14 +180,17 @@ def omitted(site: Site) -> Iterator[Edit]:
         yield from _edits(*(f"{operand} {sign} {name}" for name in factors for sign in "*/+-"))
 
 
-def _names(site: Site) -> set[str]:
+def _names(site: EditSite) -> set[str]:
+    """Returns the names in the statement around a site, or in its head if it has a body."""
     statement = next((s for s in (site, *site.ancestors()) if isinstance(s.node, ast.stmt)), site)
     head = getattr(statement.node, "test", None) or getattr(statement.node, "iter", statement.node)
     return {node.id for node in ast.walk(head) if isinstance(node, ast.Name)}
 
 
-def _likely_names(site: Site, others: int = 6) -> list[str]:
-    """Those of the original's statement; without one, the nearest others in the text."""
+def _likely_names(site: EditSite, others: int = 6) -> list[str]:
+    """Returns the port's variables that the original's statement names, and a few
+    written nearby.
+    """
     routine = site.routine
     constants = (name for name, value in routine.scope.items() if _is_number(value))
     known = dict.fromkeys([*routine.variables, *constants])

@@ -5,19 +5,19 @@ import difflib
 from collections.abc import Iterator
 from typing import Any
 
-_SHORT = 50
-_LEAST = 8
-_LONGEST = 160
+# In characters: an expression that is quoted whole, the shortest part that means anything alone,
+# and the longest quotation.
+_SHORT, _LEAST, _LONGEST = 50, 8, 160
 
 
 def change_between(before: ast.AST, after: ast.AST) -> str:
-    """'`x.std(ddof=1)` in place of `x.std()`'."""
+    """Returns an edit in words, such as: `x.std(ddof=1)` in place of `x.std()`."""
     (was, now), *more = _changes(before, after)
     return f"`{_cut(now)}` in place of `{_cut(was)}`" + " and the like" * bool(more)
 
 
 def _changes(old: Any, new: Any) -> Iterator[tuple[str, str]]:
-    """Descends for as long as the two have the same build and are too long to quote."""
+    """Yields the old and new text of each change, as the smallest parts that are still clear."""
     was, now = ast.unparse(old), ast.unparse(new)
     if was == now:
         return
@@ -47,14 +47,19 @@ def _changes(old: Any, new: Any) -> Iterator[tuple[str, str]]:
 
 
 def _is_method(call: ast.Call) -> bool:
+    """Whether it is called on the result of another call, as in `np.abs(x).sum()`."""
     return any(isinstance(node, ast.Call) for node in ast.walk(call.func))
 
 
 def _is_reordered(changes: list[tuple[str, str]]) -> bool:
+    """Whether the first change's old text is the second's new one, so that two parts swapped
+    places.
+    """
     return len(changes) > 1 and changes[0][0] == changes[1][1]
 
 
 def _differing_lines(was: str, now: str) -> tuple[str, str]:
+    """Returns the lines of each text from the first that differs to the last, joined into one."""
     old, new = (
         [line.strip().removeprefix("return ") for line in text.splitlines()] for text in (was, now)
     )
