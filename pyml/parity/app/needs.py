@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyml.parity.core import project
-from pyml.parity.core.matlab.lexer import Source
+from pyml.parity.core.matlab.lexer import QUOTED, Source
 from pyml.parity.core.model import DEFAULT_TIMEOUT, Case, Form, Pair
 from pyml.parity.core.spec import parse_outputs
 from pyml.parity.core.target import home_of, resolve, variables_of
@@ -20,7 +20,7 @@ _DESCRIBE = (
     "strjoin(cellfun(@(p) sprintf('%s\\t%s\\t%s', p.name, p.dir, p.archprefix), pkg('list'), "
     "'UniformOutput', false), char(10)))"
 )
-_QUOTED_OR_FIELD = re.compile(r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"[^"\n]*"|\.[A-Za-z]\w*""")
+_QUOTED_OR_FIELD = re.compile(QUOTED + r"|\.[A-Za-z]\w*")
 _BY_NAME = re.compile(r"""['"](\w+)(?:\.m)?['"]""")  # as in feval('f') or loadcase('case9')
 
 

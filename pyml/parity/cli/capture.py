@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from pyml.parity.cli import options
+from pyml.parity.core.text import shortened
 
 _TIMEOUT = 3600.0
 
@@ -78,7 +79,7 @@ def capture_and_report(file: Path, drivers: Sequence[str], timeout: float = _TIM
 
 def _short(driver: str) -> str:
     line = " ".join(driver.split())
-    return line if len(line) <= 70 else f"{line[:67]}..."
+    return shortened(line, 70)
 
 
 def _list(title: str, items: Sequence[str]) -> None:

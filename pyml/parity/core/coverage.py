@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from pyml.parity.core.text import on_one_line, shortened
+
 MOST_WORK = 100_000  # tests and blocks, after which a traced call is cut short
 ENTERED = "a call of "  # before a function's name, as the condition of its body
 _LONGEST_CONDITION = 60
@@ -114,8 +116,8 @@ def entry(file: str, name: str, first: int, last: int) -> BranchSite:
 
 
 def brief(code: str) -> str:
-    code = " ".join(code.replace("...", " ").split())
-    return code if len(code) <= _LONGEST_CONDITION else f"{code[: _LONGEST_CONDITION - 3]}..."
+    """Returns a condition as a report quotes it: short, and without continuation marks."""
+    return shortened(on_one_line(code.replace("...", " ")), _LONGEST_CONDITION)
 
 
 def slots(number: int, site: BranchSite) -> range:

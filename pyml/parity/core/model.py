@@ -20,6 +20,7 @@ Verdict = Literal["agree", "differ", "inconclusive", "error"]
 
 DEFAULT_CASES = 1000
 DEFAULT_TIMEOUT = 30.0
+SUBTLE = 1e-5  # a gap below this share of the answer may be only rounding
 _NOTHING: Mapping[str, Any] = {}
 _Record = TypeVar("_Record", bound=tuple[Any, ...])
 

@@ -17,7 +17,9 @@ _DEFINED = re.compile(r"(?m)^[ \t]*function\b(?:[^=(\n]*=)?\s*(\w+)")
 
 
 def affordable_cases(original: LiveReference, bench: Bench, cases: Sequence[Case]) -> int | None:
-    """None if the usual number will do. It goes by a count, so that a seed gives one result."""
+    """Returns a smaller number of cases for a port that makes many calls back to
+    Octave; else None.
+    """
     tried = cases[:_TRIED]
     if not any(isinstance(value, Handle) for case in tried for value in within(case.values)):
         return None
@@ -28,7 +30,9 @@ def affordable_cases(original: LiveReference, bench: Bench, cases: Sequence[Case
 
 
 def subfunctions_of(file: Path | None) -> dict[str, str]:
-    """For each function that only this file can name, the code of a handle that works anywhere."""
+    """Returns, for each function that only this file can name, a handle's code that
+    works anywhere.
+    """
     if file is None:
         return {}
     source = Source.read(file)
@@ -37,7 +41,9 @@ def subfunctions_of(file: Path | None) -> dict[str, str]:
 
 
 def with_subfunctions(value: Value, codes: dict[str, str]) -> Value:
-    """A captured value whose handles can reach these."""
+    """Returns a captured value with its handles rewritten to reach these subfunctions by their
+    `codes`.
+    """
     if not codes:
         return value
     if split := parts_of(value):

@@ -9,6 +9,10 @@ from pyml.parity.core.values.literals import brief
 
 
 class Choices:
+    """Keeps, for each choice or flag among the inputs, the values that were answered
+    and rejected.
+    """
+
     def __init__(self, inputs: Inputs | None) -> None:
         self._arguments = inputs.arguments if inputs else ()
         derived = {step.name.partition(".")[0] for step in inputs.derivations} if inputs else ()
@@ -23,7 +27,10 @@ class Choices:
         self._rejected: dict[tuple[str, Hashable], tuple[Value, str]] = {}
 
     def count(self, trial: Trial) -> None:
-        """An error that the original's own code raises is its answer."""
+        """Notes this case's choices.
+
+        An error that the original's own code raises counts as an answer.
+        """
         outcome = trial.original
         for name in self.names:
             root, *fields = name.split(".")
@@ -39,6 +46,9 @@ class Choices:
 
     @property
     def omission(self) -> str:
+        """Names a value that was always rejected, and how to leave it out; empty if
+        there is none.
+        """
         for (name, key), (value, error) in self._rejected.items():
             if (answered := self._answered[name]) and key not in answered and value is not None:
                 rest = ",".join(sorted(map(brief, answered.values())))

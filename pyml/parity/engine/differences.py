@@ -1,4 +1,8 @@
-"""What follows a difference: see where else it shows, shrink it, explain it, write it out."""
+"""What follows a difference: see where else it shows, shrink it, explain it, write it out.
+
+A difference's symptom is its kind, its output and roughly its size. A study holds the witness with
+the failing and passing cases that explaining may use.
+"""
 
 import collections
 from collections.abc import Sequence
@@ -42,6 +46,7 @@ _MOST_EXAMINED = 4
 
 
 def _shorten(check: Check, findings: Findings) -> Findings:
+    """Leaves out the calls that the witness does not need, if it is a sequence of calls."""
     first = findings.differences[0]
     domain = check.ready.supply.domain(first.ruling.trial.case)
     return findings.with_first(
@@ -113,6 +118,7 @@ def _judge(check: Check, findings: Findings) -> Judge:
 
 
 def _shrunk(check: Check, findings: Findings, found: Ruling) -> Ruling:
+    """Returns a simpler case with the same symptom, by whichever means its kind of input allows."""
     pair, ready, judge = check.pair, check.ready, _judge(check, findings)
     if domain := ready.supply.domain(found.trial.case):
         return shrink(judge, domain, found, findings.seen[1:], ready.effort)
@@ -151,12 +157,14 @@ def _study(check: Check, findings: Findings, found: Ruling, like: Symptom) -> St
 
 
 def _source_of(files: Sequence[Parsed], target: Target) -> Source:
+    """Returns the code of the original's files that are in use, joined into one source."""
     in_use = [target.files[parsed.file] for parsed in files if parsed.file]
     sources = in_use or target.files.values() or [target.source]
     return Source("\n".join(source.code for source in sources))
 
 
 def _written(check: Check, found: Found, study: Study) -> Found:
+    """Returns the difference with its witness written out for the report."""
     written = counterexample(check.pair, check.ready.subject, check.ready.bench, study.witness)
     return replace(
         found,
@@ -167,6 +175,7 @@ def _written(check: Check, found: Found, study: Study) -> Found:
 
 
 def _diagnosed(found: Found, diagnosis: Diagnosis) -> Found:
+    """Returns the difference with the location and the explanations of this diagnosis."""
     assert found.counterexample
     written = replace(found.counterexample, location=diagnosis.location)
     explanations = diagnosis.explanations
@@ -220,12 +229,18 @@ def _unlike(judge: Judge, seen: Sequence[Ruling], first: Difference) -> list[Rul
 
 
 def _kind(difference: Difference) -> tuple[object, ...]:
+    """Returns what tells kinds of difference apart: how they differ, in which output, with what
+    error.
+    """
     raised = difference.detail.partition(":")[0] if difference.kind == "raised" else ""
     return difference.kind, difference.output, raised
 
 
 def _are_distinct(*failures: tuple[Study, Diagnosis]) -> bool:
-    """By their places. With none to go on, only a crash is told from a wrong answer."""
+    """Whether two failures are located at different lines.
+
+    Where one has no location, only a crash is told from a wrong answer.
+    """
     one, other = (
         {(p.file, p.line) for p in ([at.port] if at.port else at.candidates)} if at else set()
         for at in (diagnosis.location for _, diagnosis in failures)
@@ -248,7 +263,10 @@ def _more_cases(ready: Prepared, judge: Judge) -> list[Ruling]:
 
 
 def _commonest(judge: Judge, found: Ruling, seen: Sequence[Ruling]) -> Ruling:
-    """The first difference met may be an edge case, such as one row, of a port wrong all over."""
+    """Returns a case of a much commoner symptom than the one found, if there is one.
+
+    The first difference met may be an edge case, such as one row, of a port that is wrong all over.
+    """
     groups = collections.defaultdict(list)
     for ruling in seen:
         if shown := judge.apparent(ruling):
@@ -267,11 +285,15 @@ def _commonest(judge: Judge, found: Ruling, seen: Sequence[Ruling]) -> Ruling:
 
 
 def _has_empty(ruling: Ruling) -> bool:
+    """Whether one of the case's arguments is empty."""
     return not all(map(count_elements, ruling.trial.case.values))
 
 
 def _check_output_count(judge: Judge, rulings: Sequence[Ruling]) -> None:
-    """A tuple may stand for a vector or a cell. One that never fits is several outputs."""
+    """Raises if the port seems to return several outputs where the original has one.
+
+    A tuple may stand for a vector or a cell, so that shows only when it never fits.
+    """
     roots = list({output.root for output in judge.outputs if not output.channel})
     answered = [r for r in rulings if not (r.trial.original.error or r.trial.port.error)]
     if len(roots) == 1 and answered and all(map(_is_misfit_tuple, answered)):
@@ -279,6 +301,9 @@ def _check_output_count(judge: Judge, rulings: Sequence[Ruling]) -> None:
 
 
 def _is_misfit_tuple(ruling: Ruling) -> bool:
+    """Whether the port returned a tuple whose shape or type does not fit the original's
+    one output.
+    """
     original, returned = ruling.trial.original.values[0], ruling.trial.port.values[0]
     is_cell = isinstance(original, np.ndarray) and original.dtype == object
     misfit = any(difference.kind in ("shape", "type") for difference in ruling.differences)
@@ -286,7 +311,10 @@ def _is_misfit_tuple(ruling: Ruling) -> bool:
 
 
 def _smallest_seen(judge: Judge, found: Ruling, seen: Sequence[Ruling]) -> Ruling:
-    """For cases that cannot be edited: examples, or those of a recording."""
+    """Returns the smallest case already run that has the same symptom.
+
+    This is all the shrinking there is for cases that cannot be edited, as a recording's cannot.
+    """
 
     def size(ruling: Ruling) -> int:
         return count_elements(ruling.trial.case.values)
@@ -299,7 +327,9 @@ def _smallest_seen(judge: Judge, found: Ruling, seen: Sequence[Ruling]) -> Rulin
 def _shrunk_by_hypothesis(
     strategy: Any, count: int, seed: int, ready: Prepared, judge: Judge, found: Ruling
 ) -> Ruling:
-    """Only Hypothesis knows how to stay inside a user's strategy."""
+    """Returns the smallest case with this symptom in a user's strategy, which only Hypothesis can
+    find.
+    """
     from pyml.parity.inputs.generate.strategies import smallest_example
 
     keys = [fingerprint(case.values) for case in ready.supply.feed.first]

@@ -86,7 +86,10 @@ def notes_for_recording(ready: Prepared, trials: Sequence[Trial]) -> list[str]:
 
 
 def _notes(places: Sequence[Divergent], port: str = "") -> Iterator[str]:
-    """One for each divergence, with all of its places."""
+    """Yields a note for each divergence, with all of its places.
+
+    `port` says which side it follows.
+    """
     for name, own in itertools.groupby(places, lambda place: place.name):
         entry = divergences()[name]
         said = [entry.summary, port and f"The port {port}.", entry.portable]
@@ -94,7 +97,10 @@ def _notes(places: Sequence[Divergent], port: str = "") -> Iterator[str]:
 
 
 def _watch(ready: Prepared, trials: Sequence[Trial]) -> tuple[Channel, Sequence[Trial]] | None:
-    """The channel, and the trials worth running with it. None if no construct could matter."""
+    """Returns the channel that gives MATLAB's answers, and the trials worth running with it.
+
+    It returns None if the code has no construct at which they could differ from Octave's.
+    """
     if not (instruments := ready.reference.instruments):
         return None
     target = ready.subject.target
@@ -118,16 +124,18 @@ def _watch(ready: Prepared, trials: Sequence[Trial]) -> tuple[Channel, Sequence[
 
 
 def _names(entry: Divergence, target: Target, code: str) -> bool:
+    """Whether the code uses a function or an operator that this divergence concerns."""
     has_operator = any(operator in code for operator in entry.operators)
     return has_operator or entry.needs == "text" or not target.words.isdisjoint(entry.calls)
 
 
 def _spread(trials: Sequence[Trial], count: int) -> Sequence[Trial]:
+    """Returns about so many of the trials, evenly spaced."""
     return trials[:: -(-len(trials) // count)]
 
 
 def _kinds(trials: Iterable[Trial]) -> set[str]:
-    """Which of the values that some divergences need are among the inputs."""
+    """Returns which of "text" (beyond ASCII), "complex" and "nan" occur among the inputs."""
     found: set[str] = set()
     for leaf in (leaf for trial in trials for leaf in leaves_of(trial.case.values)):
         if isinstance(leaf, str):
@@ -142,6 +150,7 @@ def _kinds(trials: Iterable[Trial]) -> set[str]:
 
 
 def _with_answers(pair: Pair, ready: Prepared, channel: Channel, timeout: float) -> Prepared:
+    """Returns the prepared pair with MATLAB's answers in the original in place of Octave's."""
     bench = replace(ready.bench, request=ready.bench.request.watching(channel))
     judge = judge_for(pair, bench, ready.has_guessed_inputs, timeout)
     return replace(ready, judge=judge, contradiction=lambda *_: "")
@@ -150,7 +159,9 @@ def _with_answers(pair: Pair, ready: Prepared, channel: Channel, timeout: float)
 def _changed(
     trials: Sequence[Trial], ready: Prepared, channel: Channel
 ) -> dict[frozenset[Divergent], list[Case]]:
-    """The cases whose result is another with MATLAB's answers, by the places that they met."""
+    """Returns the cases whose result is another with MATLAB's answers, by the places
+    that they met.
+    """
     cases = [trial.case for trial in trials]
     by_places: dict[frozenset[Divergent], list[Case]] = {}
     for trial, outcome in zip(trials, ready.bench.probe_original(cases, channel), strict=True):
@@ -163,7 +174,7 @@ def _changed(
 def _resting_on(
     trials: Sequence[Trial], ready: Prepared, matlab: Prepared, channel: Channel
 ) -> list[Divergent]:
-    """The places whose answer in MATLAB would end the agreement."""
+    """Returns the places at which MATLAB's answer would end the agreement."""
     by_places = _changed(trials, ready, channel)
     resting: set[Divergent] = set()
     for places in sorted(by_places, key=len):
@@ -175,6 +186,7 @@ def _resting_on(
 
 
 def _of_difference(findings: Findings, ready: Prepared, as_matlab: Check) -> Review:
+    """Returns the review of a difference: whether MATLAB's answers explain it, or only cloud it."""
     witness, matlab = findings.differences[0].ruling.trial, as_matlab.ready
     (ruling,) = matlab.judge.screen([witness.case])
     places = _met(ruling.trial) if _answers_differ(ruling.trial.original, witness.original) else []
@@ -199,7 +211,10 @@ def _of_difference(findings: Findings, ready: Prepared, as_matlab: Check) -> Rev
 def _unblamed(
     ready: Prepared, places: list[Divergent], has_no_answer: bool, on_copy: Findings
 ) -> Findings:
-    """Returns the verdict once the first difference is put down to these places."""
+    """Returns the verdict once the first difference is put down to these places, not to the port.
+
+    `on_copy` is what a second check found, with MATLAB's answers.
+    """
     if _follows_neither(on_copy, ready):
         return _as_shown(on_copy)
     reason = f"the port differs from Octave where MATLAB does too, {_where(places)}"
@@ -226,12 +241,15 @@ def _explains_any(ready: Prepared, matlab: Prepared) -> bool:
 
 
 def _follows_neither(on_copy: Findings, ready: Prepared) -> bool:
-    """The port is blamed only for an input on which it differs from the plain original too."""
+    """Whether the second check's witness differs from the plain original too, so the port is to
+    blame.
+    """
     witnesses = [trial.case for trial in _deciding(on_copy) if on_copy.verdict == "differ"]
     return any(ruling.status is Status.DIFFERS for ruling in _ruled(ready, witnesses))
 
 
 def _as_shown(on_copy: Findings) -> Findings:
+    """Returns the second check's findings, with a note if MATLAB's answer is the one shown."""
     places = _met(on_copy.differences[0].ruling.trial)
     noted = _noted(on_copy, places)
     return noted.with_notes(_SHOWN) if places else noted
@@ -245,12 +263,14 @@ def _only_fits(ruling: Ruling, witness: Trial) -> bool:
 
 
 def _ruled(ready: Prepared, cases: Sequence[Case]) -> list[Ruling]:
+    """Returns the final rulings on these cases."""
     rulings = ready.judge.screen(cases) if cases else []
     ready.judge.settle(rulings)
     return rulings
 
 
 def _met(trial: Trial) -> list[Divergent]:
+    """Returns the places at which this call got MATLAB's answer in place of another from Octave."""
     return sorted(trial.original.channels.get("matlab", ()))
 
 
@@ -259,6 +279,7 @@ def _noted(findings: Findings, places: Sequence[Divergent], port: str = "") -> F
 
 
 def _where(places: Sequence[Divergent]) -> str:
+    """Returns the places in words, such as "at f.m:3 (mean-empty)"."""
     lines = dict.fromkeys(f"{Path(place.file).name}:{place.line}" for place in places if place.file)
     names = ", ".join(dict.fromkeys(place.name for place in places))
     return f"at {', '.join(lines)} ({names})" if lines else f"in the original ({names})"

@@ -36,6 +36,7 @@ SECOND_LOOK = Phase("looking near the doubtful cases", _second_look)
 def difference_near(
     searched: Searched, judge: Judge, domain_of: Callable[[Case], mutate.Domain | None]
 ) -> Ruling | None:
+    """Returns the first difference among edits of the doubtful cases and of the largest one."""
     near = []
     generated = [t.case for t in searched.clear_cut[:FIRST_BLOCK] if t.case.source == "generated"]
     largest = heapq.nlargest(1, generated, key=lambda case: count_elements(case.values))
@@ -49,17 +50,23 @@ def difference_near(
 
 
 def _smallest_parts(domain: mutate.Domain, sample: Sample) -> Iterator[Sample]:
+    """Yields cuts of a sample with under five numbers, where no order of summation can
+    be blamed.
+    """
     most = min(5, count_elements(sample.arrays))
     cuts = itertools.islice(mutate.smaller(domain, sample), _CUTS)
     return (cut for cut in cuts if count_elements(cut.arrays) < most)
 
 
 def _closer(domain: mutate.Domain, sample: Sample) -> Iterator[Sample]:
+    """Yields the sample with its numbers drawn closer together, so that more digits cancel."""
     return filter(None, (mutate.closer(domain, sample, spread) for spread in _SPREADS))
 
 
 def _ends(domain: mutate.Domain, sample: Sample) -> Iterator[Sample]:
-    """With every array of whole numbers at the top of its range, and then at the bottom."""
+    """Yields the sample with all whole numbers at the top of their range, and then at
+    the bottom.
+    """
     pairs = list(zip(domain.limits(sample), sample.arrays, strict=True))
     if not any(limits.whole and array.size > 1 for limits, array in pairs):
         return

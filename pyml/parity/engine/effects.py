@@ -15,7 +15,10 @@ _BATCHES = (slice(1), slice(1, 4), slice(4, 16))
 def default_channels(
     original: LiveReference, port: Port, cases: Sequence[Case], names: Sequence[str], returns: bool
 ) -> list[str]:
-    """The outputs to add where the user named none. Printing beside a returned value is not one."""
+    """Returns "printed" and "files" if they are results of a pair that declares no outputs.
+
+    What is printed beside a returned value is not one.
+    """
     if returns and not port.loaded.written:
         return []
     channels = original.channel("printed"), original.channel("work")
@@ -35,7 +38,7 @@ def default_channels(
 def files_left_out(
     original: LiveReference, cases: Sequence[Case], request: Request, outputs: str
 ) -> str:
-    """After a search with `outputs` that the user did not declare: what it passed over."""
+    """Returns why a pass is not enough, if the original wrote files that were not compared."""
     names = "files" not in request.compared_channels and _results_written(original, cases, request)
     if not names:
         return ""
@@ -47,7 +50,7 @@ def files_left_out(
 
 
 def _results_written(original: LiveReference, cases: Sequence[Case], request: Request) -> list[str]:
-    """The files that the original has written, unless they are only a cache.
+    """Returns the names of the files that the original has written, unless they are only a cache.
 
     A cache is written by a first call, and not by a second that finds it there.
     """

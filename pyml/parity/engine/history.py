@@ -6,7 +6,6 @@ No NumPy here, so that a run which has nothing to do ends quickly.
 import contextlib
 import dataclasses
 import functools
-import hashlib
 import os
 import pickle
 import sys
@@ -18,16 +17,12 @@ from pathlib import Path
 import platformdirs
 
 from pyml.parity.core.errors import ParityError, tolerated
+from pyml.parity.core.manifest import file_digest, folder_digest, text_digest
 from pyml.parity.core.model import Pair, Result, Settings, Uses
 from pyml.parity.sides.octave.locate import find_octave
 
-_CODE = (
-    ".m",
-    ".py",
-    ".oct",
-    ".mex",
-    "",
-)  # a new file of these kinds, or a folder, may hide another
+# A new file of one of these kinds, or a new folder, may hide a function or a module.
+_CODE = (".m", ".py", ".oct", ".mex", "")
 _LARGEST_READ = 20_000_000  # bytes; a larger file is judged by its size and time
 _CLOCK_SLACK = 20_000_000  # nanoseconds by which a file's time may lag the clock
 
@@ -43,6 +38,7 @@ class LastCheck:
     result: bytes  # pickled apart, since most entries are only asked whether they are current
 
     def has_changed(self) -> bool:
+        """Whether a file or folder that the check used has other contents now."""
         return any(
             _stamp(path) != stamp and _digest(kind, path) != digest
             for (kind, path), (stamp, digest) in self.states.items()
@@ -53,12 +49,11 @@ class History:
     def __init__(self, settings: Settings) -> None:
         # A pass is a pass on any seed, unless one is asked for.
         seed = None if settings.recall else settings.seed
-        options = dataclasses.replace(settings, seed=seed, pictures=False)
-        self._common = repr((options, _software(settings.replay)))
+        self._options = dataclasses.replace(settings, seed=seed, pictures=False)
         self._entries: dict[Path, LastCheck | None] = {}
 
     def current(self, pair: Pair) -> LastCheck | None:
-        """The last check, if nothing that it rested on has changed."""
+        """Returns the pair's last check, if nothing that it rested on has changed."""
         entry = self._entry(pair)
         if entry and entry.settings == self._settings(pair) and not entry.has_changed():
             return entry
@@ -74,12 +69,14 @@ class History:
         return dataclasses.replace(result, unchanged=True)
 
     def seconds(self, pair: Pair) -> float:
-        """A pair that never ran may be the slowest."""
+        """Returns how long the pair's last check took; infinity if it never ran, as it may be the
+        slowest.
+        """
         entry = self._entry(pair)
         return entry.seconds if entry else float("inf")
 
     def keep(self, pair: Pair, result: Result, began: int) -> None:
-        """`began` is when the check started, from `time.time_ns`."""
+        """Stores a check with the state of all that it used. `began` is from `time.time_ns`."""
         states = {}
         for kind, path in _things(result.uses):
             stamp = _stamp(path)
@@ -104,25 +101,38 @@ class History:
                 self._entries[file] = pickle.loads(file.read_bytes())
         return self._entries[file]
 
+    @functools.cached_property
+    def _common(self) -> str:
+        """What every pair's verdict rests on: the options and the installed software."""
+        return repr((self._options, _software(self._options.replay)))
+
     def _settings(self, pair: Pair) -> str:
+        """Returns a digest of the pair's declaration, the options and the installed software."""
         pair = dataclasses.replace(pair, folder=pair.folder.resolve(), config=None)
-        return _hash(repr((pair, self._common)).encode(errors="backslashreplace"))
+        return text_digest(ascii((pair, self._common)))
 
 
 def _file(pair: Pair) -> Path:
+    """Returns the file in the cache that holds this pair's last check."""
     home = (pair.config or pair.folder).resolve()
-    key = repr((home, pair.name if pair.config else (pair.original, pair.port)))
-    name = _hash(key.encode(errors="backslashreplace"))
+    key = ascii((home, pair.name if pair.config else (pair.original, pair.port)))
+    name = text_digest(key)[:32]
     return platformdirs.user_cache_path("pyml", appauthor=False) / "checks" / name
 
 
 def _things(uses: Uses) -> Iterable[tuple[str, Path]]:
+    """Yields each path that a verdict rests on, with what of it matters: contents, names or code's
+    names.
+    """
     yield from (("file", path) for path in uses.files)
     yield from (("listing", path) for path in uses.listed)
     yield from (("code", path) for path in uses.searched)
 
 
 def _stamp(path: Path) -> Stamp:
+    """Returns a path's times, size and inode, which change whenever its contents do; () if it is
+    gone.
+    """
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -136,13 +146,13 @@ def _digest(kind: str, path: Path) -> str:
 
 @functools.lru_cache(maxsize=20_000)
 def _digest_at(kind: str, path: Path, stamp: Stamp) -> str:
+    """Returns the digest of a file or of a folder's names. `stamp` only keeps the cache current."""
     try:
         if kind != "file":
-            names = (p.name for p in path.iterdir() if kind == "listing" or _may_be_code(p))
-            return _hash(os.fsencode("/".join(sorted(names))))
+            return folder_digest(path, lambda entry: kind == "listing" or _may_be_code(entry))
         if not path.is_file():
             return str(path.exists())
-        return str(stamp) if stamp[2] > _LARGEST_READ else _hash(path.read_bytes())
+        return str(stamp) if stamp[2] > _LARGEST_READ else file_digest(path)
     except (OSError, IndexError):
         return "unreadable"
 
@@ -152,7 +162,7 @@ def _may_be_code(path: Path) -> bool:
 
 
 def _software(replay: bool) -> object:
-    """Installing or upgrading a package changes the time of the folder that holds it."""
+    """Returns something that changes whenever Python, pyml, Octave or an installed package does."""
     places = [Path(place) for place in sys.path if place.endswith("-packages")]
     own = (Path(__file__).parents[1]).rglob("*.*")
     places += sorted(file for file in own if file.suffix != ".pyc")
@@ -163,7 +173,3 @@ def _software(replay: bool) -> object:
         os.environ.get("PYTHONPATH"),
         [(str(place), _stamp(place)) for place in places],
     )
-
-
-def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]

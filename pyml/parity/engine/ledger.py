@@ -11,14 +11,14 @@ from pyml.parity.core.spec import Inputs
 from pyml.parity.core.values import fingerprint
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.engine.choices import Choices
+from pyml.parity.engine.stopping import Repeats
 from pyml.parity.inputs.generate.families import FAMILIES
 
-# A case that rounding decided is no evidence about the branch that it took.
+# The statuses that rounding had no part in. Only such a case is evidence about its branches.
 CLEAR_CUT = (Status.AGREES, Status.EMPTY, Status.BOTH_RAISED, Status.REJECTED, Status.NONFINITE)
-_KEPT = 400
-_KEPT_BYTES = 64e6
-_SECOND_LOOKS = 10
-_REPEATS_OF_A_FIXED_STREAM = 30
+_KEPT = 400  # samples that were answered, and gaps for the plot
+_KEPT_BYTES = 64e6  # of the clear-cut cases
+_SECOND_LOOKS = 10  # ill-conditioned cases, and noisy ones, near which more are tried
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Searched:
     agreed: Sequence[Trial] = ()  # the first few
     ill_conditioned: Sequence[Case] = ()  # likewise, of those with ill-conditioned numbers
     noisy: Sequence[Case] = ()  # and of those on which the port's own noise was measured
-    opaque: str = ""
+    opaque: str = ""  # says which value could not be compared, such as a Java object
     empty: int = 0  # cases that agreed with no element to compare
     out_of_time: bool = False
     varied: bool = False  # whether the original ever gave two different answers
@@ -39,31 +39,29 @@ class Searched:
 
 
 class Ledger:
+    """Counts the rulings of a search, and keeps the few cases that later phases need."""
+
     def __init__(self, judge: Judge, inputs: Inputs | None) -> None:
         self.evidence = Evidence()
         self.answered: list[Sample] = []  # the sizes and families that gave evidence
         self.opaque = ""
+        self.repeats = Repeats()
         self._bench = judge.bench
         self._agreed: list[Trial] = []
         self._ill_conditioned: list[Case] = []
         self._noisy: list[Case] = []
         self._telling: list[Trial] = []
-        self._empty = self._repeats = 0
+        self._empty = 0
         self._varied = False
         self._nearest = -1.0
         self._choices = Choices(inputs)
         self._tally = Tally(judge)
         self._families: collections.Counter[str] = collections.Counter()
-        self._streams: set[int] = set()
-
-    @property
-    def only_repeats(self) -> bool:
-        """An original that sets its own seed draws the same numbers on every stream."""
-        return self._repeats >= _REPEATS_OF_A_FIXED_STREAM
 
     def add(self, rulings: Sequence[Ruling]) -> None:
         if self._bench.reference.draws:
-            rulings = [ruling for ruling in rulings if not self._is_repeat(ruling.trial)]
+            is_repeat = self.repeats.is_repeat
+            rulings = [r for r in rulings if not is_repeat(r.trial.case, r.trial.original)]
         for ruling in rulings:
             self._count(ruling)
         self._note_agreements([r for r in rulings if r.status in (Status.AGREES, Status.EMPTY)])
@@ -76,11 +74,14 @@ class Ledger:
         return self._tally.difference()
 
     def searched(self, wanted: int, is_whole: bool, out_of_time: bool) -> Searched:
-        """`is_whole` says that every input there is has been compared, and none differed."""
+        """Returns the summary.
+
+        `is_whole` says that every input there is was compared, and none differed.
+        """
         evidence = replace(
             self.evidence,
             excused=self._tally.excused,
-            whole_domain=is_whole and (self.only_repeats or not self._streams),
+            whole_domain=is_whole and not self.repeats.may_have_more,
             families={name: self._families[name] for name in FAMILIES if self._families[name]},
         )
         return Searched(
@@ -98,6 +99,7 @@ class Ledger:
         )
 
     def _count(self, ruling: Ruling) -> None:
+        """Adds one ruling to the evidence, under its status."""
         evidence, status, trial = self.evidence, ruling.status, ruling.trial
         self._tally.add(ruling)
         if self._choices.names:
@@ -127,13 +129,10 @@ class Ledger:
         if ruling.is_noisy and len(self._noisy) < _SECOND_LOOKS:
             self._noisy.append(trial.case)
 
-    def _is_repeat(self, trial: Trial) -> bool:
-        key = hash(fingerprint((trial.case.values, [d.values for d in trial.original.draws])))
-        self._repeats = self._repeats + 1 if key in self._streams else 0
-        self._streams.add(key)
-        return self._repeats > 0
-
     def _note_agreements(self, rulings: Sequence[Ruling]) -> None:
+        """Keeps the first agreeing cases, and notes their families, their gaps and whether answers
+        vary.
+        """
         if not rulings:
             return
         evidence = self.evidence

@@ -14,6 +14,7 @@ _NO_MEMORY = Skip("this check keeps no witness")
 
 
 def _any_witness(check: Check, findings: Findings) -> Findings | Skip:
+    """Tries every witness that earlier runs kept, before any search, unless a seed was given."""
     if not check.settings.recall:
         return Skip("a seed repeats its own search first")
     recalled = _recalled(check, findings, seed=None)
@@ -23,7 +24,9 @@ def _any_witness(check: Check, findings: Findings) -> Findings | Skip:
 
 
 def _witness_of_the_seed(check: Check, findings: Findings) -> Findings | Skip:
-    """So that the line `Rerun: ... --seed 7` fails for as long as its witness does."""
+    """Tries this seed's earlier witnesses, so that a `Rerun` line fails for as long as its witness
+    does.
+    """
     if check.settings.recall:
         return Skip("every witness has been tried")
     return _recalled(check, findings, findings.seed)
@@ -88,6 +91,9 @@ def _fitted(case: Case, ready: Prepared) -> list[Case]:
 
 
 def _handing(case: Case) -> tuple[object, ...]:
+    """Returns how a case's arguments are handed to the port: their layouts, index roles and
+    keywords.
+    """
     return tuple((form.layout, form.role == "index", form.keyword) for form in case.forms)
 
 

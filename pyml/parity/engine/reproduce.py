@@ -30,6 +30,7 @@ _SEEDS = {"randn": 1, "rande": 2, "randg": 3, "randp": 4}  # as in pyml_draws.m
 
 
 def counterexample(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> Counterexample:
+    """Returns the witness as the report shows it: inputs, both answers and code to repeat it."""
     difference, case = trial.difference, trial.case
     assert difference is not None
     names = bench.names
@@ -52,7 +53,9 @@ def counterexample(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> 
 
 
 def _short(code: str, suffix: str) -> str:
-    """With each line that is too long to paste saved in the user's cache, and run from there."""
+    """Returns the code with each line that is too long to paste saved in the cache, and run from
+    there.
+    """
     lines = code.split("\n")
     for place, line in enumerate(lines):
         if len(line) > _LONGEST_PASTED and not line.startswith(("try", "with")):
@@ -61,14 +64,16 @@ def _short(code: str, suffix: str) -> str:
 
 
 def _folded(statements: Sequence[str], suffix: str) -> list[str]:
-    """A long sequence of calls with all but its first statement and last two run from a file."""
+    """Returns the statements, with the middle of a long sequence run from a file."""
     if len(statements) <= _MOST_PASTED:
         return list(statements)
     return [statements[0], _from_a_file("\n".join(statements[1:-2]), suffix), *statements[-2:]]
 
 
 def _from_a_file(code: str, suffix: str) -> str:
-    """A statement that runs this code from the user's cache. Without a cache, the code itself."""
+    """Returns a statement that runs this code from the user's cache; without a cache, the code
+    itself.
+    """
     try:
         file = str(_saved(code, suffix))
     except OSError:
@@ -79,6 +84,7 @@ def _from_a_file(code: str, suffix: str) -> str:
 
 
 def _saved(code: str, suffix: str) -> Path:
+    """Writes code to the user's cache, removes the oldest such files, and returns its path."""
     folder = platformdirs.user_cache_path("pyml", appauthor=False) / "inputs"
     folder.mkdir(parents=True, exist_ok=True)
     data = f"{code}\n".encode(errors="backslashreplace")
@@ -92,6 +98,9 @@ def _saved(code: str, suffix: str) -> Path:
 def _answer(
     outcome: Outcome, outputs: Sequence[Output], difference: Difference, python: bool
 ) -> str:
+    """Returns one side's answer for the output that differs, briefly; empty where it would add
+    nothing.
+    """
     if outcome.error:
         return "" if outcome.misdrawn else f"raises {outcome.error}"
     if not outputs or difference.kind in ("draws", "mutated") or outputs[difference.output].channel:
@@ -104,6 +113,9 @@ def _answer(
 
 
 def _octave_code(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> str:
+    """Returns the Octave code that sets up the path, the inputs and the seeds, and runs
+    the case.
+    """
     case, target = trial.case, subject.target
     names = restaging.as_passed(bench.names, case)
     lines = [f"pkg load {package}" for package in pair.packages]
@@ -123,6 +135,7 @@ def _octave_code(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> st
 def _python_code(
     pair: Pair, subject: Subject, bench: Bench, args: Sequence[Any], trial: Trial
 ) -> str:
+    """Returns the Python code that imports the port, builds its arguments and runs the case."""
     loaded = bench.port.loaded
     taken = {"np", "scipy", "sys", "handle", loaded.name.partition(".")[0]}
     taken.update(re.findall(r"import (\w+)", " ".join(loaded.imports)))

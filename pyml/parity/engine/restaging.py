@@ -20,13 +20,15 @@ from pyml.parity.sides.port.playing import parameters_of
 
 
 def calls_in(case: Case, values: Sequence[Any]) -> list[Invocation]:
-    """The sequence among a case's values, or among the port's arguments for them."""
+    """Returns the sequence of calls among a case's values, or among the port's
+    arguments for them.
+    """
     is_there = values and case.forms[-1].keyword == SEQUENCE and values[-1] is not OMITTED
     return list(getattr(values[-1], "flat", values[-1])) if is_there else []
 
 
 def as_passed(names: Sequence[str], case: Case) -> list[Any]:
-    """The names, with OMITTED for each that is not an argument of the call itself."""
+    """Returns the names, with OMITTED for each that is not an argument of the call itself."""
     return [
         OMITTED if value is OMITTED or form.keyword == SEQUENCE else name
         for name, value, form in zip(names, case.values, case.forms, strict=True)
@@ -34,7 +36,7 @@ def as_passed(names: Sequence[str], case: Case) -> list[Any]:
 
 
 def python_imports(pair: Pair, loaded: Loaded, case: Case) -> list[str]:
-    """What the literals of handles and objects need."""
+    """Returns the statements that a case's handles and objects need before they can be written."""
     values, lines = list(within(case.values)), []
     if handles := [value for value in values if isinstance(value, Handle)]:
         from pyml.parity.core.values.twins import twin_of

@@ -13,13 +13,14 @@ from pyml.parity.core.spec import Inputs, parse_inputs
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.ledger import Ledger, Searched
 from pyml.parity.engine.phase import Check, Phase
+from pyml.parity.engine.stopping import FEWEST_CASES, has_enough, is_hopeless
 from pyml.parity.inputs.feeds import Feed
 
-FEWEST_CASES = 10
 _BATCH_SECONDS = 0.7
 _BATCH_BYTES = 32e6
 _FIRST_BATCH = 4
 _COLLECTION_THRESHOLD = 100_000
+_TRIED_BEFORE_GIVING_UP, _MOST_UNJUDGED = 100, 0.9  # cases, and the share that rounding decided
 # With no --cases, a slow original stops at the first of these (seconds, cases) that it passes.
 _BUDGETS = ((15, 50), (60, FEWEST_CASES))
 _SHARE = 2 / 3  # of what is left of the pair's budget; the rest is for explaining
@@ -45,6 +46,10 @@ SEARCH = Phase("comparing", _search)
 
 
 class CaseSearch:
+    """One pass over a feed of cases, in batches, until a case differs or the stopping
+    rule ends it.
+    """
+
     def __init__(
         self, judge: Judge, cases: int | None, progress: Progress | None, inputs: Inputs | None
     ) -> None:
@@ -68,25 +73,28 @@ class CaseSearch:
         return found, self._ledger.searched(self._wanted, is_whole, self._out_of_time)
 
     def _examine_all(self, blocks: Iterable[list[Case]], always: bool) -> Ruling | None:
+        """Returns the first difference in these blocks.
+
+        With `always`, no stopping rule cuts them short.
+        """
         rulings = (self._examine(batch) for batch in self._batches(blocks, always))
         return next(filter(None, rulings), None)
 
     def _has_enough(self) -> bool:
-        return self._ledger.evidence.compared >= self._wanted or self._ledger.only_repeats
+        return has_enough(self._ledger.evidence.compared, self._wanted, self._ledger.repeats)
 
     def _is_hopeless(self) -> bool:
-        compared, tried = self._ledger.evidence.compared, self._ledger.evidence.tried
-        if tried >= 3 * self._wanted + 200 or (tried >= 1000 and not compared):
+        """Whether too few cases are answered, or the answers cannot be judged."""
+        evidence, tried = self._ledger.evidence, self._ledger.evidence.tried
+        is_unjudged = evidence.ill_conditioned + evidence.undecided > _MOST_UNJUDGED * tried
+        if tried >= _TRIED_BEFORE_GIVING_UP and (self._ledger.opaque or is_unjudged):
             return True
-        evidence = self._ledger.evidence
-        return tried >= 100 and (
-            bool(self._ledger.opaque) or evidence.ill_conditioned + evidence.undecided > 0.9 * tried
-        )
+        return is_hopeless(tried, evidence.compared, self._wanted)
 
     def _batches(self, blocks: Iterable[list[Case]], always: bool) -> Iterator[list[Case]]:
-        """Sized by time and by bytes, which changes how cases travel but not which are judged.
+        """Yields the cases in batches, for as long as more are wanted and there is time.
 
-        No batch runs past the count, so every case that runs is evidence.
+        Their size changes how cases travel, but not which are judged: none runs past the count.
         """
         for block in blocks:
             start = 0
@@ -103,6 +111,10 @@ class CaseSearch:
                 return
 
     def _examine(self, batch: list[Case]) -> Ruling | None:
+        """Judges a batch, counts it up to its first difference and returns that.
+
+        It also sizes the next.
+        """
         began = time.monotonic()
         rulings = self._judge.screen(batch)
         found = self._judge.settle(rulings)
@@ -121,7 +133,7 @@ class CaseSearch:
 
 @contextlib.contextmanager
 def _rare_collections() -> Iterator[None]:
-    """A batch is tens of thousands of short-lived tuples, with no cycles to collect."""
+    """Makes garbage collection rare, since a batch is many short-lived tuples with no cycles."""
     usual, *older = gc.get_threshold()
     # Of searches that overlap in threads, only the one that raises the threshold restores it.
     raises = 0 < usual < _COLLECTION_THRESHOLD

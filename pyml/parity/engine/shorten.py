@@ -12,7 +12,7 @@ _MOST_CUT = 40  # calls, among which each one is tried for leaving out
 
 
 def shortest(found: Ruling, judge: Judge, domain: Domain | None) -> Ruling:
-    """With every call left out that a difference does not need, however that difference shows.
+    """Returns the case with every call left out that is not needed for some difference to show.
 
     Shrinking keeps to one symptom, but a fault may show in a property before any result.
     """
@@ -39,7 +39,9 @@ def _calls_in(found: Ruling, domain: Domain) -> int:
 def _without(
     found: Ruling, judge: Judge, domain: Domain, spans: Iterable[tuple[int, int]]
 ) -> Ruling | None:
-    """The shortest sequence that still differs with one of these spans of calls left out."""
+    """Returns the shortest sequence that still differs with one of these spans of calls
+    left out.
+    """
     sample, count = domain.sample(found.trial.case), _calls_in(found, domain)
     cuts = sorted(([*range(start), *range(end, count)] for start, end in spans), key=len)
     resized = (domain.resized(sample, {repeats.CALLS: kept}) for kept in cuts if sample)
@@ -52,6 +54,6 @@ def _without(
 
 
 def _spans(count: int) -> set[tuple[int, int]]:
-    """Every head and tail of a sequence, and each call and pair of calls within it."""
+    """Returns every head and tail of a sequence, and each call and pair of calls within it."""
     ends = [(0, at + 1) for at in range(count)] + [(at, count) for at in range(count)]
     return {*ends, *((at, min(at + length, count)) for at in range(count) for length in (1, 2))}

@@ -1,4 +1,6 @@
-"""Greedy descent in batches: each round tries many simpler samples and keeps the best."""
+"""Shrinking a witness: each round runs many simpler samples, and keeps the simplest
+that differs.
+"""
 
 import itertools
 import math
@@ -10,7 +12,7 @@ import numpy as np
 from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.core import steps
 from pyml.parity.core.effort import Effort
-from pyml.parity.core.model import Difference, Sample
+from pyml.parity.core.model import SUBTLE, Difference, Sample
 from pyml.parity.core.values import count_elements, fingerprint
 from pyml.parity.inputs import mutate
 from pyml.parity.inputs.feeds import generator
@@ -18,14 +20,15 @@ from pyml.parity.inputs.mutate import Domain
 
 STEP = "shrinking the witness"
 _ROUNDS = 30
-_CANDIDATES = 160
+_CANDIDATES = 160  # in one round
+_FRESH = 40  # small samples that are drawn anew, as other starts
+_MOST_CONFIRMED = 12  # candidates of one round whose noise is measured
 _ROUND_ELEMENTS = 4_000_000
 _READABLE = 120  # elements: past this, no single one is worth simplifying
 _WORK, _ROUND_WORK = 6_000_000, 600_000  # operations of the original: in all, and in one round
 _SECONDS = 45  # after which it is aborted, for code that is slow in a way that no count sees
 _PROBES = 250  # calls of the original that it may take to confirm a gap
-_SUBTLE = 1e-5
-_FALL = 20
+_FALL = 20  # the factor by which a relative gap may shrink and still be the same bug
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Symptom:
 
     @property
     def traits(self) -> tuple[object, ...]:
+        """What two differences must share to be alike: kind, output, error type, finiteness and
+        subtlety.
+        """
         return _traits(self.first)
 
     @property
@@ -43,10 +49,14 @@ class Symptom:
         return _is_subtle(self.first)
 
     def shown_in(self, differences: Iterable[Difference]) -> Difference | None:
+        """Returns the first of these differences that is like this one."""
         return next((difference for difference in differences if self._is_like(difference)), None)
 
     def kept_in(self, differences: Iterable[Difference]) -> Difference | None:
-        """As `shown_in`, and about as large: a factor that is left out vanishes at 1."""
+        """Returns the first that is like this one and about as large.
+
+        Otherwise a missing factor would be shrunk to inputs near 1, where it hardly shows.
+        """
         return self.shown_in(filter(self._is_as_large, differences))
 
     def _is_as_large(self, other: Difference) -> bool:
@@ -59,6 +69,7 @@ class Symptom:
         return _relative(other) >= share / _FALL and other.gap >= min(first.gap, share) / _FALL**2
 
     def _is_like(self, other: Difference) -> bool:
+        """Whether it has the same traits, and a gap that is not far nearer to rounding."""
         first = self.first
         if _traits(first) != _traits(other):
             return False
@@ -71,6 +82,7 @@ class Symptom:
 
 
 def _relative(difference: Difference) -> float:
+    """Returns the gap as a share of the larger of the two answers."""
     return (difference.gap or 0) / float(
         max(abs(difference.original), abs(difference.port), 1e-300)
     )
@@ -87,8 +99,9 @@ def _traits(difference: Difference) -> tuple[object, ...]:
 
 
 def _is_subtle(difference: Difference) -> bool:
+    """Whether the gap is so small that only a measurement of noise can tell it from rounding."""
     gap = math.inf if difference.gap is None else difference.gap
-    return bool(math.isfinite(gap) and gap <= _SUBTLE * max(abs(difference.original), 1))
+    return bool(math.isfinite(gap) and gap <= SUBTLE * max(abs(difference.original), 1))
 
 
 def shrink(
@@ -115,6 +128,11 @@ def shrink(
 
 @dataclass
 class _Descent:
+    """One greedy search.
+
+    With `confirm`, each step's gap is measured against noise before it is taken.
+    """
+
     judge: Judge
     domain: Domain
     symptom: Symptom
@@ -134,13 +152,16 @@ class _Descent:
         return sample
 
     def run(self, others: Sequence[Ruling]) -> None:
+        """Improves `best` until no round finds a simpler case, starting from the smallest of
+        `others`.
+        """
         size = count_elements(self._sample.arrays)
         if not self.judge.bench.reference.draws:
             seen = [(r, s) for r in others if (s := self.domain.sample(r.trial.case))]
-            ranked = [(count_elements(s.arrays), r) for r, s in seen if self._keeps_substance(s)]
+            ranked = [(count_elements(s.arrays), r) for r, s in seen if self._empties_nothing(s)]
             self._adopt(r for count, r in sorted(ranked, key=lambda pair: pair[0]) if count < size)
             self._stream = self.best.trial.case.stream
-        extra = self.domain.fresh(self._sample, generator(0), 40)
+        extra = self.domain.fresh(self._sample, generator(0), _FRESH)
         while self._may_go_on():
             before = self._sample
             with np.errstate(all="ignore"):
@@ -157,6 +178,9 @@ class _Descent:
                 return
 
     def confirmed(self, ruling: Ruling) -> bool:
+        """Whether the case really differs with this symptom, which is then put first among its
+        differences.
+        """
         found = self.judge.settle([ruling])
         shown = found and self.symptom.kept_in(found.differences)
         if shown:
@@ -167,7 +191,9 @@ class _Descent:
         return self._rounds < _ROUNDS and self._cases_run < self.effort.affordable(_WORK)
 
     def _edit(self) -> None:
-        """Try each element alone, then the edits that worked, piled up."""
+        """Tries a simpler value for each element alone, and then the edits that worked all
+        together.
+        """
         start = self._sample
         edits = list(itertools.islice(mutate.edits(self.domain, start), _CANDIDATES))
         samples = [mutate.edited(self.domain, start, [edit]) for edit in edits[: self._room()]]
@@ -188,7 +214,9 @@ class _Descent:
         return max(min(_CANDIDATES, by_size, self.effort.affordable(_ROUND_WORK)), 4)
 
     def _round(self, candidates: Iterable[Sample]) -> list[Ruling]:
-        """Run the new and simpler candidates, and return those that show the symptom."""
+        """Runs the candidates that are new and simpler, adopts the best, and returns all that
+        differ alike.
+        """
         bar = mutate.complexity(self.domain, self._sample)
         room = self._room()
         chosen: list[tuple[tuple[int, float], Sample]] = []
@@ -198,7 +226,7 @@ class _Descent:
             sample = self.domain.admitted(proposal)
             if not sample or (sample is not proposal and _key(sample) in self._tried):
                 continue
-            if (cost := mutate.complexity(self.domain, sample)) < bar and self._keeps_substance(
+            if (cost := mutate.complexity(self.domain, sample)) < bar and self._empties_nothing(
                 sample
             ):
                 self._tried |= {key, _key(sample)}
@@ -215,8 +243,11 @@ class _Descent:
         self._adopt(showing)
         return showing
 
-    def _keeps_substance(self, sample: Sample) -> bool:
-        """Empty arrays have rules of their own, so a difference on one is another bug."""
+    def _empties_nothing(self, sample: Sample) -> bool:
+        """Whether no array has become empty.
+
+        A difference on an empty array is usually another bug.
+        """
         pairs = zip(sample.arrays, self._sample.arrays, strict=True)
         return all(new.size or not old.size for new, old in pairs)
 
@@ -224,7 +255,8 @@ class _Descent:
         return self.symptom.kept_in(self.judge.apparent(ruling)) is not None
 
     def _adopt(self, ranked: Iterable[Ruling]) -> None:
-        for ruling in itertools.islice(filter(self._shows, ranked), 12):
+        """Makes the first of these that shows the symptom the best so far."""
+        for ruling in itertools.islice(filter(self._shows, ranked), _MOST_CONFIRMED):
             if not self.confirm or self.confirmed(ruling):
                 self.best, self._sample = ruling, self._sample_of(ruling)
                 return

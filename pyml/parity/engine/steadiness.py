@@ -46,7 +46,9 @@ def disagreement_with_itself(
 
 
 def _about(changed: Sequence[str], request: Request) -> str:
-    """Names them, and how to leave them out if that leaves something to compare."""
+    """Returns which outputs change, and how to leave them out if that leaves something
+    to compare.
+    """
     names = [*dict.fromkeys(re.sub(r"\([\d,]*\)|\{[\d,]*\}", "", path) for path in changed)]
     about = f". What changes is {', '.join(names)}" if names else ""
     parts = all(part.isidentifier() for name in names for part in name.split("."))
@@ -57,7 +59,7 @@ def _about(changed: Sequence[str], request: Request) -> str:
 
 
 def _changed(request: Request, first: Outcome, second: Outcome) -> list[str] | None:
-    """The parts of the answer that differ; None if it is the same."""
+    """Returns the parts of the answer that differ between two runs; None if it is the same."""
     if first.error or second.error:
         return None if first.error and second.error else []
     matching = match(request.outputs, first.values, second.values, ported=False)

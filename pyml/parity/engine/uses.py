@@ -13,7 +13,7 @@ _TEXT = re.compile(r"""(["'])([\w./~ -]{1,200})\1""")
 
 
 def watched(pair: Pair, target: Target, ready: Prepared) -> Uses:
-    """What the two sides were seen to use, while they are still open."""
+    """Returns what the two sides were seen to use. Call it while they are still open."""
     usages = [loaded.usage() for loaded in ready.bench.port.all_loaded]
     if ready.judge.comparison:
         usages.append(ready.judge.comparison.loaded.usage())
@@ -45,7 +45,7 @@ def _literals(code: Path, pair: Pair) -> set[Path]:
 
 
 def guessed(pair: Pair, target: Target | None) -> Uses:
-    """For a pair that could not run: any code near it may be what mends it."""
+    """Returns what a pair that could not run may use: any code near it may be what mends it."""
     named = _named(pair)
     folders = {pair.folder.resolve(), *(file.parent for file in named)}
     folders |= {(pair.folder / folder).resolve() for folder in pair.path}
@@ -58,7 +58,9 @@ def guessed(pair: Pair, target: Target | None) -> Uses:
 
 
 def _named(pair: Pair) -> set[Path]:
-    """The files that the declaration itself names."""
+    """Returns the files that the pair's declaration itself names, and that of its
+    captured calls.
+    """
     texts = [text for text in (pair.original, pair.port, pair.compare) if isinstance(text, str)]
     names = [
         text.rpartition(":")[0] if ".py:" in text else text.partition(">")[0] for text in texts

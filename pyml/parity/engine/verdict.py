@@ -15,7 +15,7 @@ from pyml.parity.engine.effects import files_left_out
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.ledger import Searched
 from pyml.parity.engine.phase import Check, Phase
-from pyml.parity.engine.search import FEWEST_CASES
+from pyml.parity.engine.stopping import FEWEST_CASES
 from pyml.parity.sides.bench import Bench
 
 _FEWEST_REAL = 3
@@ -23,6 +23,9 @@ _CANNOT_BE_CALLED = re.compile(r"\[Octave:(undefined-function|invalid-fun-call)\
 
 
 def _weigh(check: Check, findings: Findings) -> Findings:
+    """Gives the verdict: "differ" if a witness stands, "agree" if the evidence is enough, or
+    neither.
+    """
     ready, meter = check.ready, findings.branches
     witnesses = [found.ruling.trial for found in findings.differences]
     findings = findings.with_notes(*meter.notes()) if meter else findings
@@ -52,6 +55,9 @@ def _too_thin(check: Check, findings: Findings) -> str:
 
 
 def _unfinished() -> str:
+    """Returns the first step that was cut short and that a pass would rest on; empty if
+    none was.
+    """
     for skipped in steps.so_far():
         if skipped.is_needed:
             remedy = ". Raise --budget" * (skipped.reason == steps.OUT_OF_TIME)
@@ -142,12 +148,18 @@ def _caveats(findings: Findings, bench: Bench) -> list[str]:
 
 
 def _answers_vary(findings: Findings) -> bool:
+    """Whether the original gave two different answers, in the search or in the cases
+    added since.
+    """
     added = findings.branches.added if findings.branches else ()
     trials = (*findings.searched.agreed[:1], *added)
     return findings.searched.varied or len({fingerprint(t.original.values) for t in trials}) > 1
 
 
 def _other_fields(values: Sequence[Value], outputs: Sequence[Output]) -> list[str]:
+    """Returns the fields of a struct that are not compared, since `outputs` names only others of
+    it.
+    """
     named = {".".join(output.name.split(".")[:2]) for output in outputs}
     structs = {o.root: values[o.slot] for o in outputs if o.root not in named}
     fields = (f"{root}.{field}" for root, struct in structs.items() for field in struct)

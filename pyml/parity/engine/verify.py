@@ -150,11 +150,16 @@ def _counterexample(findings: Findings) -> Counterexample | None:
 
 
 def _agrees(settings: Settings, pair: Pair, seed: int) -> bool:
+    """Whether a quick check of a pair agrees.
+
+    Explaining uses it to test advice on `inputs` or `outputs`.
+    """
     quick = replace(settings, seed=seed, recall=False, pictures=False, explain=False, tracks=False)
     return verify(pair, replace(quick, budget=budget.left())).verdict == "agree"
 
 
 def _rerun(pair: Pair, settings: Settings, seed: int) -> str:
+    """Returns the command that repeats this check, or just its seed where no command could."""
     if not isinstance(pair.port, str) or not isinstance(pair.inputs, str | None):
         return f"pass seed={seed}"
     if pair.config:

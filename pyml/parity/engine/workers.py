@@ -33,6 +33,7 @@ Task = Callable[[Pair, Settings, Report], Result]  # it is pickled, so not a lam
 
 
 def _verify(pair: Pair, settings: Settings, progress: Report) -> Result:
+    """Checks a pair. The import is late, so that the supervising process never loads NumPy."""
     from pyml.parity.engine.verify import verify
 
     return verify(pair, settings, progress)
@@ -45,7 +46,9 @@ def run_pairs(
     progress: Report | None = None,
     task: Task = _verify,
 ) -> Iterator[Result]:
-    """Results in the order of the pairs, each as soon as it and those before it are ready."""
+    """Yields results in the order of the pairs, each as soon as it and those before it
+    are ready.
+    """
     done: dict[int, Result] = {}
     wanted = 0
     with WorkerPool(jobs) as pool:
@@ -98,7 +101,7 @@ class WorkerPool:
         progress: Report | None = None,
         task: Task = _verify,
     ) -> Generator[tuple[int, Result], None, None]:
-        """Each pair's place and result, as it finishes. They start in the order given.
+        """Yields each pair's place and result, as it finishes. They start in the order given.
 
         `progress` gets the pair, then whatever its task reports; now and then, the pair alone.
         """
@@ -116,6 +119,7 @@ class WorkerPool:
             self._dismiss([worker for worker in self._workers if worker.job])
 
     def _hand_out(self, waiting: collections.deque[_Job]) -> list["_Worker"]:
+        """Gives waiting jobs to idle or new workers, and returns all those that are busy."""
         for worker in self._workers:
             if waiting and not worker.job:
                 worker.begin(waiting.popleft())
@@ -127,6 +131,10 @@ class WorkerPool:
     def _attend(
         self, worker: "_Worker", waiting: collections.deque[_Job], progress: Report | None
     ) -> Iterator[tuple[int, Result]]:
+        """Yields a worker's result if it has one.
+
+        A worker that died or hung is replaced, and its job retried.
+        """
         job = worker.job
         assert job
         if progress:
@@ -144,6 +152,7 @@ class WorkerPool:
                 waiting.appendleft(replace(job, settings=settings, announcing=True))
 
     def _dismiss(self, workers: list["_Worker"], patience: float = 0.7) -> None:
+        """Ends these workers, killing any that has not left after `patience` seconds."""
         for worker in workers:
             self._workers.remove(worker)
             worker.process.terminate()
@@ -178,6 +187,9 @@ class _Worker:
             self.pipe.send(job)
 
     def collect(self, progress: Report | None) -> _Done | None:
+        """Passes on the worker's log records and progress, and returns its result once that has
+        come.
+        """
         assert self.job
         while (message := self._message()) is not None:
             if isinstance(message, _Done):
@@ -197,6 +209,9 @@ class _Worker:
             return self.pipe.recv() if self.pipe.poll() else None
 
     def fault(self) -> str:
+        """Returns what went wrong, if the process died or a call of the port has overrun; else
+        nothing.
+        """
         assert self.job
         if not self.process.is_alive():
             return f"Python crashed or exited (status {self.process.exitcode})"
@@ -209,6 +224,9 @@ class _Worker:
         return ""
 
     def await_end(self, patience: float) -> None:
+        """Waits for the process to end, kills it if it does not, and removes its
+        temporary folder.
+        """
         self.process.join(patience)
         if self.process.is_alive():
             import psutil
@@ -234,6 +252,9 @@ class _ToSupervisor(QueueHandler):
 
 
 def _work(pipe: Connection, beats: Any, folder: str, log_level: int) -> None:
+    """The main function of a worker: it confines itself, and carries out jobs until its pipe
+    closes.
+    """
     _PACKAGE_LOG.handlers, _PACKAGE_LOG.propagate = [_ToSupervisor(cast(Any, pipe))], False
     _PACKAGE_LOG.setLevel(log_level)
     tempfile.tempdir = folder
@@ -252,6 +273,7 @@ def _work(pipe: Connection, beats: Any, folder: str, log_level: int) -> None:
 
 
 def _carry_out(job: _Job, pipe: Connection, beats: Any) -> _Done:
+    """Returns the result of one job. A failure of pyml itself becomes the verdict "error"."""
     if not job.settings.replay:
         process.warm_up()  # before NumPy is imported
     from pyml.parity.sides.port.guard import Heartbeat
@@ -267,12 +289,14 @@ def _carry_out(job: _Job, pipe: Connection, beats: Any) -> _Done:
 
 
 def _leave(*_: object) -> NoReturn:
+    """Ends a worker that was told to stop, after closing its Octaves."""
     with watching(None):  # the signal may have come inside a port
         process.close_all()
     os._exit(0)
 
 
 def _end_with_parent(folder: str) -> NoReturn:
+    """Waits for the supervisor to end, and then removes this worker's folder and exits."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

@@ -15,7 +15,7 @@ from pyml.parity.core.model import Outcome, Trial
 from pyml.parity.explain.answers import distance
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.port import memory
-from pyml.parity.sides.port.instrument import Definition, definitions
+from pyml.parity.sides.port.instrument import Definition, code_of
 from pyml.parity.sides.side import PortChannel
 
 # A changed port stops at the first line that names anything but these and its own code.
@@ -44,10 +44,14 @@ class Stopped(BaseException):
 
 
 class Sandbox(PortChannel):
+    """The channel in which a changed port runs: on copies of its data, for a limited number of
+    lines.
+    """
+
     name = "sandbox"
 
     def __init__(self, bench: Bench) -> None:
-        self.definitions = definitions(bench.port.loaded)[0]
+        self.definitions, self._caches = code_of(bench.port.loaded)
         self.steps = 0  # lines run in the last call
         self.lines: set[tuple[str, int]] = set()  # all that have run since this was cleared
         self.raised_at = ("", 0)  # the line that last raised, not counting its callers
@@ -58,7 +62,6 @@ class Sandbox(PortChannel):
         self._known: dict[int, int] = {}
         self._functions = functions = [definition.function for definition in self.definitions]
         self._scopes = [*{id(f.__globals__): f.__globals__ for f in functions}.values()]
-        self._caches = caches_of(self.definitions)
         self._own = {f.__globals__.get("__name__", "").partition(".")[0] for f in functions}
         nodes = (node for each in self.definitions for node in ast.walk(each.node))
         names = {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}
@@ -68,7 +71,9 @@ class Sandbox(PortChannel):
             self._barred[definition.file].update(self._harmful_lines(definition))
 
     def cost(self, trial: Trial) -> int:
-        """The lines that the port runs on a case; 0 if it answers otherwise here than outside."""
+        """Returns how many lines the port runs on a case; 0 if it answers otherwise here than
+        outside.
+        """
         if id(trial) not in self._known:
             (again,) = self.run([(None, trial)])
             outputs = self._bench.outputs
@@ -78,6 +83,9 @@ class Sandbox(PortChannel):
         return self._known[id(trial)]
 
     def run(self, jobs: Sequence[tuple[Change | None, Trial]], *more: PortChannel) -> list[Outcome]:
+        """Returns the port's outcome for each trial, with that job's change made for
+        the one call.
+        """
         costs = [self._known.get(id(trial)) or _MOST_STEPS for _, trial in jobs]
         self._limit = min(2000 + 5 * max(costs, default=0), _MOST_STEPS)
         self._changes = (change for change, _ in jobs)
@@ -102,7 +110,7 @@ class Sandbox(PortChannel):
 
     @contextlib.contextmanager
     def _isolated(self) -> Iterator[None]:
-        """A call gets copies of the port's data, and its code and globals are put back after."""
+        """Gives a call copies of the port's data, and puts its code and globals back afterwards."""
         functions = [(f, f.__code__, f.__defaults__) for f in self._functions]
         scopes = [(scope, dict(scope)) for scope in self._scopes]
         cells = [(c, c.cell_contents) for f in self._functions for c in f.__closure__ or ()]
@@ -138,9 +146,13 @@ class Sandbox(PortChannel):
         return isinstance(value, _MUTABLE) or type(value).__module__.partition(".")[0] in self._own
 
     def _enter(self, frame: types.FrameType, *_: object) -> Any:
+        """Returns the line tracer for a call of the port's own code, and None for any other."""
         return self._step if frame.f_code.co_filename in self._barred else None
 
     def _step(self, frame: types.FrameType, event: str, argument: Any) -> Any:
+        """Counts a line that is about to run, and stops the call if it is barred or one
+        too many.
+        """
         self.steps += 1
         self.lines.add(place := (frame.f_code.co_filename, frame.f_lineno))
         if event == "exception" and argument[1] is not self._raised:
@@ -150,6 +162,9 @@ class Sandbox(PortChannel):
         return self._step
 
     def _harmful_lines(self, definition: Definition) -> Iterator[int]:
+        """Yields the lines that name anything but pure computation, such as `open` or
+        `os.remove`.
+        """
         scope = scope_of(definition.function)
         local = definition.function.__code__.co_varnames
         for node in ast.walk(definition.node):
@@ -166,6 +181,7 @@ class Sandbox(PortChannel):
                 yield getattr(node, "lineno", 0)
 
     def computes(self, value: object) -> bool:
+        """Whether a function or module is the port's own, or is known only to compute."""
         return self._computes(_full_name(value))
 
     def _computes(self, name: str) -> bool:
@@ -174,18 +190,14 @@ class Sandbox(PortChannel):
         return is_known and _HARMFUL.isdisjoint(parts)
 
 
-def caches_of(found: Sequence[Definition]) -> list[Any]:
-    """Those that would spare one of these functions from running."""
-    held = (each.function.__globals__.get(each.function.__name__) for each in found)
-    return [value for value in held if type(value).__name__ == "_lru_cache_wrapper"]
-
-
 def scope_of(function: types.FunctionType) -> dict[str, Any]:
+    """Returns the globals and closure variables that a function can see, by name."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     return function.__globals__ | {name: cell.cell_contents for name, cell in cells}
 
 
 def _full_name(value: object) -> str:
+    """Returns the dotted name of a module, a function or a value's class."""
     if isinstance(value, types.ModuleType):
         return value.__name__
     module = getattr(value if callable(value) else type(value), "__module__", None)

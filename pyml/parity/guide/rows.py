@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyml.parity.core.matlab.divergences import Divergence, divergences, is_within
-from pyml.parity.core.matlab.lexer import Source
+from pyml.parity.core.matlab.lexer import QUOTED, Source
 
 HOME = Path(__file__).parent
 WITNESSES = HOME / "witnesses.json"
@@ -19,7 +19,7 @@ _COMPLEX = re.compile(r" complex\b(?!\()")  # the word of a spec, not the functi
 _DECLARED = re.compile(r"(?:^|; )(?:let |size )?(?!where\b)(\w+)")
 _NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*(?:\.[A-Za-z]\w*)*")
 _OWN_NAMES = re.compile(r"(?<=function ).*|(?<=@\()[^)]*|(?<=catch )\w+")
-STRING = re.compile(r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"[^"\n]*\"""")
+STRING = re.compile(QUOTED)
 
 
 @dataclass(frozen=True)

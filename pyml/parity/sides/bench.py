@@ -86,16 +86,16 @@ class Bench:
             return effort
         return Effort.counted([*first, *rest], outcomes + live.run(rest, request), live.plots)
 
-    def probe_original(self, cases: Sequence[Case], *channels: Channel) -> list[Outcome]:
-        """On inputs that may lie outside the domain. Raises Stalled if one hangs or crashes."""
-        patience = max(self.patience(1), 1 + 3 * self.longest_batch)
+    def probe_original(
+        self, cases: Sequence[Case], *channels: Channel, patience: float | None = None
+    ) -> list[Outcome]:
+        """Runs inputs that may lie outside the domain. Raises Stalled if one hangs or crashes."""
+        patience = patience or max(self.patience(1), 1 + 3 * self.longest_batch)
         return self.reference.run(cases, replace(self.request.watching(*channels), probe=patience))
 
     def screen(self, cases: Sequence[Case], patience: float, *channels: Channel) -> list[Outcome]:
         """As `probe_original`, for cases that are likely to be run next, and then cost nothing."""
-        outcomes = self.reference.run(
-            cases, replace(self.request.watching(*channels), probe=patience)
-        )
+        outcomes = self.probe_original(cases, *channels, patience=patience)
         if len(self._screened) * self.reference.bytes_per_case > _SCREENED_BYTES:
             self._screened.clear()
         pairs = zip(cases, outcomes, strict=True)

@@ -11,10 +11,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+# A text in either kind of quotes. As in Octave, a quote straight after a value is a transpose.
+QUOTED = r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*\""""
 _TOKENS = re.compile(
     r"""
     (?P<comment>^[ \t]*[%\#]\{[ \t]*$ (?s:.*?) (?:^[ \t]*[%\#]\}[ \t]*$|\Z) | (?:[%\#]|\.\.\.).*)
-    | (?P<string>(?<![\w)\]}.'])'(?:[^'\n]|'')*' | "(?:[^"\\\n]|\\.)*")
+    | (?P<string>"""
+    + QUOTED
+    + r""")
     | (?P<word>[A-Za-z_]\w*)
     | (?P<number>(?:\d+(?:\.(?![*/^'.])\d*)?|\.\d+)(?:[eE][-+]?\d+)?)
     """,

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pyml.parity.core.matlab import parser, rewrite, strings, validation
-from pyml.parity.core.matlab.lexer import Source
+from pyml.parity.core.matlab.lexer import QUOTED, Source
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.rewrite import Edit
 
 _MAY_BE_MODERN = re.compile(r'"|\b(?:arguments|string|strlength|verLessThan)\b|[(,]\s*\w+\s*=(?!=)')
-_QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*"|(?<![\w)\]}.'])'(?:[^'\n]|'')*'""")
+_QUOTED = re.compile(QUOTED)
 _OCTAVE_ONLY = re.compile(
     r"\b(?:end(?:if|for|while|function|switch|_try_catch)|unwind_protect|printf|puts)\b"
     r"|!=|[-+*/]=|\+\+;"

@@ -10,6 +10,7 @@ import numpy as np
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from pyml.parity.core.errors import ParityError, suggestion
+from pyml.parity.core.matlab.lexer import QUOTED
 from pyml.parity.core.spec.expression import CONSTANTS, FUNCTIONS, OPERATORS, Expression, constant
 from pyml.parity.core.values import MAX_NESTING
 
@@ -50,10 +51,7 @@ _GRAMMAR = r"""
     STRING: /'([^']|'')*'|"[^"]*"/
     %ignore /\s+/
 """
-# As in Octave, a quote straight after a value is a transpose and opens no text.
-_PIECES = re.compile(
-    r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*"|[%#][^\n]*|[][(){};,\n]"""
-)
+_PIECES = re.compile(QUOTED + r"|[%#][^\n]*|[][(){};,\n]")
 _CHOICES = re.compile(r"\bin\s*\{(.*)\}", re.DOTALL)
 
 

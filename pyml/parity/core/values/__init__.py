@@ -292,7 +292,7 @@ def fingerprint(value: Any) -> Hashable:
         kept = entries.data != 0
         return (
             value.shape,
-            *(i[kept].tobytes() for i in _coordinates(entries)),
+            *(i[kept].tobytes() for i in coordinates(entries)),
             fingerprint(entries.data[kept]),
         )
     if type(value) is float:
@@ -305,7 +305,8 @@ def key_of(case: Case) -> int:
     return hash((fingerprint((case.values, dict(case.globals))), case.stream, case.asked))
 
 
-def _coordinates(entries: Any) -> Sequence[Array]:
+def coordinates(entries: Any) -> Sequence[Array]:
+    """Returns the positions of a COO array's entries on each axis. SciPy 1.11 has no `coords`."""
     return (entries.row, entries.col) if entries.ndim == 2 else entries.coords
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.core.text import shortened
 from pyml.parity.core.values import (
     CLASSES,
     OMITTED,
@@ -24,6 +25,7 @@ from pyml.parity.core.values import (
     Tabulated,
     Value,
     bytes_of,
+    coordinates,
     is_sparse,
     text_of,
 )
@@ -50,7 +52,7 @@ def octave_literal(value: Value) -> str:
         return "<left out>"
     if is_sparse(value):
         entries = value.tocoo()
-        parts = [octave_literal(1.0 + index[None]) for index in entries.coords]
+        parts = [octave_literal(1.0 + index[None]) for index in coordinates(entries)]
         sizes = ", ".join(map(str, value.shape))
         return f"sparse({', '.join(parts)}, {octave_literal(entries.data[None])}, {sizes})"
     if value.dtype == object:
@@ -150,7 +152,7 @@ def python_literal(value: Any) -> str:
         return f"np.array({python_literal(value.tolist())}{dtype})"
     if is_sparse(value):
         entries = value.tocoo()
-        places = python_literal(tuple(index.tolist() for index in entries.coords))
+        places = python_literal(tuple(index.tolist() for index in coordinates(entries)))
         data = python_literal(entries.data)
         return f"scipy.sparse.{_sparse_class(value)}(({data}, {places}), shape={value.shape})"
     if isinstance(value, Invocation):
@@ -194,7 +196,7 @@ def brief(value: Any, most: int = 60, python: bool = False) -> str:
     text = python_literal(value) if python else octave_literal(value)
     if "\n" in text:  # an object's own way to print itself
         text = " ".join(text.split())
-    return text if len(text) <= 25 * most else text[: 25 * most] + " ..."
+    return shortened(text, 25 * most)
 
 
 def _is_large(value: Any) -> bool:

@@ -193,7 +193,8 @@ def _looked_up(name: str, scope: Scope) -> Any:
 class _Compiler(Transformer[Token, Node]):
     def number(self, digits: Token) -> Node:
         is_imaginary = digits[-1] in "ij"
-        value = tidied(np.complex128(0, float(digits[:-1]))) if is_imaginary else np.float64(digits)
+        size = np.float64(digits.rstrip("ij"))
+        value = tidied(np.complex128(complex(0, size))) if is_imaginary else size
         return lambda scope: value
 
     def name(self, name: Token) -> Node:

@@ -34,6 +34,7 @@ from pyml.parity.core.values import (
     StructArray,
     Value,
     cell,
+    coordinates,
     cut,
     is_sparse,
 )
@@ -120,7 +121,7 @@ def _payload(kind: int, members: Sequence[Value]) -> Iterator[Buffer]:
     elif kind == _SPARSE:
         entries = [member.tocoo() for member in members]
         for axis in (0, 1):
-            yield from _run([entry.coords[axis][:, None] + 1.0 for entry in entries])
+            yield from _run([coordinates(entry)[axis][:, None] + 1.0 for entry in entries])
         yield from _run([entry.data[:, None] for entry in entries])
     elif kind == _OPAQUE:
         yield from _run([member.kind for member in members])

@@ -1,4 +1,7 @@
-"""What the compared cases did at the branches of one side, and the tracing of more cases."""
+"""What the compared cases did at the branches of one side, and the tracing of more cases.
+
+A site is a test or a block in the code. Site k has the slots 2k, for true or entered, and 2k + 1.
+"""
 
 import collections
 import re
@@ -28,11 +31,15 @@ class TracedCase(NamedTuple):
 
 
 def cost(case: Case, trace: BranchTrace | None) -> float:
-    """Of tracing a case, in units of the cheapest. Budgets are in these, so no clock decides."""
+    """Returns the cost of tracing a case, in units of the cheapest case.
+
+    No clock has a part in it.
+    """
     return 1 + (trace.work if trace else 0) / 25 + count_elements(case.values) / 200
 
 
 def _is_defined_at(entry: BranchSite, value: object) -> bool:
+    """Whether a returned function handle or Python function is the one whose body is this site."""
     if isinstance(value, ReturnedFunction):
         code = getattr(value.function, "__code__", None)
         return bool(code and (code.co_filename, code.co_firstlineno) == (entry.file, entry.line))
@@ -57,7 +64,11 @@ class BranchMap:
         self._bench = bench
 
     def run(self, cases: Sequence[Case], answers: bool = False) -> list[Outcome]:
-        """Raises Stalled if the original hangs or crashes."""
+        """Returns the outcomes of cases on the instrumented code. Raises Stalled if the original
+        hangs.
+
+        The original's values are left out unless `answers` are wanted.
+        """
         bench = self._bench
         if self.is_port:
             outcomes = bench.run_port(cases, self.channel)
@@ -90,6 +101,7 @@ class BranchMap:
         return len(set(map(fingerprint, answers))) == 1  # not by a handle's code, which is edited
 
     def add(self, case: Case, trace: BranchTrace, origin: Provenance) -> None:
+        """Notes the slots that a compared case visited, and keeps it as a start for steering."""
         traced, slots = TracedCase(case, trace, origin), trace.visits.keys()
         is_new = not slots <= self.reached.keys()
         self.reached |= dict.fromkeys(slots)
@@ -102,7 +114,9 @@ class BranchMap:
                 self.cases_at[site].append(traced)
 
     def add_returned(self, trial: Trial) -> None:
-        """A function that a case returns is called to compare it, but only after the trace."""
+        """Counts as reached each function that a case returned, since comparing it calls it
+        untraced.
+        """
         if not any(isinstance(value, Tabulated) for value in within(trial.original.values)):
             return
         returned = list(within((trial.port if self.is_port else trial.original).values))
@@ -111,7 +125,7 @@ class BranchMap:
                 self.reached[2 * number] = None
 
     def work_of(self, case: Case) -> float:
-        """Of a case that has been added."""
+        """Returns how many tests and blocks a case ran, if it has been added; else 0."""
         cases_at = (traced for own in self.cases_at.values() for traced in own)
         return next((traced.trace.work for traced in cases_at if traced.case is case), 0)
 
@@ -129,6 +143,6 @@ class BranchMap:
 
     @property
     def has_no_rare_branch(self) -> bool:
-        """Whether every test that was met has often gone both ways."""
+        """Whether every test that was met has gone both ways in several unrelated cases."""
         tests = (site for site in self.cases_at if self.sites[site].kind != "block")
         return all(self.unrelated[2 * site + side] >= RARE for site in tests for side in (0, 1))

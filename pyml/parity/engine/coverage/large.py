@@ -1,6 +1,6 @@
 """A few inputs of thousands of elements, since overflow and block handling have no branch.
 
-Each size that nothing bounds is grown in steps, and what one step cost foretells the next.
+Each size that nothing bounds is grown in steps, and the cost of one step predicts the next.
 """
 
 import logging
@@ -81,6 +81,9 @@ def _grow(
     names: Sequence[str],
     rng: np.random.Generator,
 ) -> Ruling | None:
+    """Returns the first difference as these sizes of a small case are grown, while that is
+    affordable.
+    """
     judge = meter.judge
     first = max(sample.sizes[name] for name in names)
     work = max((branch_map.work_of(small.case) for branch_map in meter.maps), default=0)
@@ -121,7 +124,9 @@ def _grow(
 
 
 def _sizes(domain: Domain, sample: Sample, names: Sequence[str]) -> Iterator[int]:
-    """At which the largest array has about as many elements as each step."""
+    """Yields the sizes at which the largest array has about as many elements as each of
+    `_ELEMENTS`.
+    """
 
     def elements(size: int) -> int:
         resized = domain.resized(sample, {name: [0] * size for name in names})
@@ -135,7 +140,10 @@ def _sizes(domain: Domain, sample: Sample, names: Sequence[str]) -> Iterator[int
 
 
 def _foreseen(costs: Sequence[_Cost], size: int) -> _Cost:
-    """Each cost grows by the power of the size that it last grew by, and at least as the size."""
+    """Returns the predicted cost at this size.
+
+    Each cost keeps growing by the power that it last did.
+    """
     if len(costs) == 1:
         return _Cost(size, 0, 0, 0)
     before, last = costs[-2:]
@@ -152,6 +160,7 @@ def _foreseen(costs: Sequence[_Cost], size: int) -> _Cost:
 def _case(
     domain: Domain, sample: Sample, grown: dict[str, int], stream: int, rng: np.random.Generator
 ) -> Case | None:
+    """Returns a freshly drawn case with these sizes; None if the domain has none."""
     resized = domain.resized(sample, {name: [0] * size for name, size in grown.items()})
     sizes = resized.sizes if resized else {**sample.sizes, **grown}
     for _ in range(_DRAWS):

@@ -31,7 +31,7 @@ from pyml.parity.inputs.feeds import generator
 from pyml.parity.inputs.methods import counts
 from pyml.parity.inputs.spec_domain import SpecDomain
 from pyml.parity.sides.port import Loaded
-from pyml.parity.sides.port.instrument import definitions
+from pyml.parity.sides.port.instrument import code_of
 
 _MARGIN = 1.25  # how far a count is passed, since a full window needs some calls to turn over
 _LARGEST_COUNT = 5000
@@ -68,7 +68,7 @@ class LongSequences:
         self._groups = [group for group in self._inputs.groups if group.kind in ("call", "earlier")]
         sources = list(target.files.values())[:_MOST_FILES]
         self._original = counts.in_original(sources)
-        self._port = counts.in_port(definitions(loaded)[0])
+        self._port = counts.in_port(code_of(loaded).definitions)
         self._parameters = (
             loaded.classdef.constructor if loaded.classdef else target.source
         ).parameters
@@ -101,6 +101,7 @@ class LongSequences:
         return [f"The code counts as far as {largest:,}, and no sequence of calls went past it."]
 
     def _unpassed(self, count: int, why: str) -> str:
+        """Returns the reason for an inconclusive verdict when no sequence went past this count."""
         line = json.dumps(f"{self._inputs.text}; size calls in 0..30".lstrip("; "))
         return (
             f"the code counts to {count:,}, and nothing was compared after that many calls, as "
@@ -108,7 +109,10 @@ class LongSequences:
         )
 
     def compare(self, meter: CoverageMeter, seed: int) -> Ruling | None:
-        """The first difference. Raises Undecided if a count could not be passed."""
+        """Returns the first difference on the long sequences.
+
+        Raises Undecided if a count cannot be passed.
+        """
         starts = [start for start in self._starts if start.largest <= self._reach] or self._starts
         if not (starts and self._pairs):
             return None
@@ -134,7 +138,8 @@ class LongSequences:
         return None
 
     def _planned(self, start: _Opening) -> Iterator[tuple[int, _CallKind, _CallKind]]:
-        """Each sequence: how many calls fill, their kind, and that of the call that follows.
+        """Yields each sequence to run: how many calls fill it, their kind, and that of its last
+        call.
 
         Every pair of kinds passes the largest count. Then, while they are cheap, come sequences
         that end right at a count, for what shows on one call alone, and some that go round again.
@@ -155,6 +160,10 @@ class LongSequences:
                 yield length, *pair
 
     def _judged(self, meter: CoverageMeter, sample: Sample | None, stream: int) -> Ruling | None:
+        """Returns the difference on one sequence, if any.
+
+        It is cut at a call where only one side raised.
+        """
         cases = self._domain.cases([sample], [stream]) if sample else []
         rulings = meter.judge.screen(cases) if cases else []
         if found := meter.judge.settle(rulings):
@@ -172,7 +181,7 @@ class LongSequences:
         return None
 
     def _drawn_starts(self) -> list[_Opening]:
-        """The smaller half of some cases, which are the same on every run."""
+        """Returns some small cases without calls, the same on every run, each with its counts."""
         drawn = self._domain.drawn(generator(0), _STARTS)
         bare = [sample for s in drawn if (sample := self._domain.resized(s, {repeats.CALLS: []}))]
         cases = self._domain.cases(bare, [0] * len(bare))
@@ -180,7 +189,10 @@ class LongSequences:
         return [self._start(case) for case in cases if count_elements(case.values) <= middle]
 
     def _start(self, case: Case) -> _Opening:
-        """A struct's fields and the options go by their names, other arguments by their places."""
+        """Returns a case with the counts that the code's expressions come to for its arguments.
+
+        A struct's fields and the options go by their names, other arguments by their places.
+        """
         numbers: list[tuple[str, set[str], float]] = []
         for place, (name, value) in enumerate(
             zip(self._inputs.arguments, case.values, strict=True)
@@ -208,7 +220,9 @@ class LongSequences:
         return _Opening(case, _whole(known), _whole({n for n in literals if n % 1 == 0}))
 
     def _kinds(self) -> list[tuple[_CallKind, _CallKind]]:
-        """Each kind of call that may change what is remembered, with each that may show it."""
+        """Returns each kind of call that may change what is remembered, with each that
+        may show it.
+        """
         described = self._loaded.classdef
         filling, showing = [], []
         for number, group in enumerate(self._groups):
@@ -222,7 +236,9 @@ class LongSequences:
         return [(kind, last) for kind in filling for last in dict.fromkeys([kind, *showing])]
 
     def _choices(self, group: Group) -> list[tuple[int, Variable]]:
-        """The variables that say what a call is to do, by their places among those of a call."""
+        """Returns the choices and flags of a call, each with its place among that
+        call's variables.
+        """
         variables = enumerate(group.item.variables)
         return [(at, v) for at, v in variables if _options(v) and v.name not in self._held]
 
@@ -234,7 +250,11 @@ class LongSequences:
         last: _CallKind,
         rng: np.random.Generator,
     ) -> Sample | None:
-        """Of a class the last call is one of the sequence. Of a function it is the case's own."""
+        """Returns a sequence of `length` calls of one kind, followed by one call of the `last`
+        kind.
+
+        For a class the last call is one of the sequence. For a function it is the case's own.
+        """
         base, is_class = start.sample, bool(self._loaded.classdef)
         assert base
         length = math.ceil(length / self._share_kept(filling.method))
@@ -263,7 +283,7 @@ class LongSequences:
         return drawn._replace(arrays=tuple(arrays))
 
     def _share_kept(self, method: int) -> float:
-        """Of a method's calls, as a `where` drops some. It errs on the low side."""
+        """Returns a low estimate of the share of a method's calls that its `where` keeps."""
         group, shares = self._groups[method], self._shares_kept
         if method not in shares and any(not step.name for step in group.item.derivations):
             shares[method] = 1
@@ -277,6 +297,7 @@ class LongSequences:
 
 
 def _whole(numbers: set[float]) -> list[int]:
+    """Returns the sizes of these numbers rounded up, in order, without 0 and 1."""
     return sorted({math.ceil(abs(n)) for n in numbers if math.isfinite(n)} - {0, 1})
 
 
@@ -295,7 +316,7 @@ def _only_reads(method: Method, described: Classdef) -> bool:
 
 
 def _first_parting(trial: Trial) -> float:
-    """The place, from 1, of the first call at which only one side raised; inf if there is none."""
+    """Returns the place, from 1, of the first call at which only one side raised; else infinity."""
     sides: Sequence[object] = [*trial.original.values[:1], *trial.port.values[:1]]
     raised = [set(side.contents["raised"].flat) for side in sides if isinstance(side, Returned)]
     return min(raised[0] ^ raised[1], default=math.inf) if len(raised) == 2 else math.inf

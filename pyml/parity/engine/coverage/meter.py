@@ -37,28 +37,32 @@ class CoverageMeter:
         bench = judge.bench
         if instruments := bench.reference.instruments:
             channel = instruments.branches()
-            outcomes = self._first(branch_map := BranchMap(bench, channel))
+            branch_map = BranchMap(bench, channel)
+            outcomes = self._first(branch_map)
             if refused := channel.refused(outcomes or ()):
-                outcomes = self._first(
-                    branch_map := BranchMap(bench, instruments.branches(refused))
-                )
+                branch_map = BranchMap(bench, instruments.branches(refused))
+                outcomes = self._first(branch_map)
             self._admit(branch_map, outcomes, exactly=not bench.reference.target.may_be_unsteady)
         branch_map = BranchMap(bench, PortBranches(bench.port.loaded))
         self._admit(branch_map, self._first(branch_map), exactly=False)
 
     def _first(self, branch_map: BranchMap) -> list[Outcome] | None:
+        """Returns the outcomes of the first cases on instrumented code; None if it
+        failed on them.
+        """
         cases = [trial.case for trial in self.trials[:_CHECKED]]
+        if not (cases and (branch_map.sites or branch_map.is_port)):
+            return []
         try:
-            return (
-                branch_map.run(cases, answers=True)
-                if cases and (branch_map.sites or branch_map.is_port)
-                else []
-            )
+            return branch_map.run(cases, answers=True)
         except (Stalled, ParityError):  # the user's own code ran these, so the fault is not theirs
             log_tolerated()
             return None
 
     def _admit(self, branch_map: BranchMap, outcomes: list[Outcome] | None, exactly: bool) -> None:
+        """Starts to measure a side, if its instrumented code answered the first cases as its own
+        did.
+        """
         self._channels.append(branch_map.channel)
         if not branch_map.channel.is_read:
             return
@@ -81,6 +85,7 @@ class CoverageMeter:
     def _note(
         self, branch_map: BranchMap, trials: Sequence[Trial], traces: Sequence[BranchTrace]
     ) -> None:
+        """Adds the traces of the search's cases to a side's map, and their cost to its account."""
         count, spent = self._traced[branch_map]
         for trial, trace in zip(trials, traces, strict=True):
             branch_map.add(trial.case, trace, "generated")
@@ -89,7 +94,10 @@ class CoverageMeter:
         self._traced[branch_map] = count + len(trials), spent
 
     def trace(self, branch_map: BranchMap, cases: Sequence[Case]) -> list[BranchTrace]:
-        """Of new cases. Raises Stalled if the original hangs on one."""
+        """Returns the traces of new cases on one side.
+
+        Raises Stalled if the original hangs on one.
+        """
         bench = self.judge.bench
         if branch_map.is_port and bench.reference.draws and cases:  # which the port must be given
             outcomes = bench.probe_original(cases)
@@ -97,9 +105,10 @@ class CoverageMeter:
         return branch_map.trace(cases)
 
     def compare(self, cases: list[Case], origin: Provenance) -> Ruling | None:
-        """Judge new cases, and give the first that differs.
+        """Judges new cases and returns the first that differs. The others are added to the
+        coverage.
 
-        The original is traced first, so that one which keeps it too long is left out, or raises
+        The original is traced first, so that a case which keeps it too long is left out, or raises
         Stalled, and is not taken for a fault of the pair.
         """
         cases = self._distinct.new(cases) if cases else []
@@ -139,8 +148,6 @@ class CoverageMeter:
 
     def coverage(self) -> Coverage:
         """Returns what was reached. A side of which nothing was seen to run is unknown."""
-        seen = (
-            branch_map for branch_map in self.maps if branch_map.reached or not branch_map.is_port
-        )
+        seen = (each for each in self.maps if each.reached or not each.is_port)
         reaches = {branch_map.is_port: branch_map.reach() for branch_map in seen}
         return Coverage(reaches.get(False), reaches.get(True))

@@ -42,6 +42,7 @@ def _long_sequences(check: Check, findings: Findings) -> Findings | Skip:
 
 
 def _steer(check: Check, findings: Findings) -> Findings | Skip:
+    """Searches for inputs that reach the missed branches, and compares the sides on them."""
     ready, searched, meter = check.ready, findings.searched, findings.branches
     if meter is None:
         return _NOT_MEASURED
@@ -67,6 +68,10 @@ def _measure_the_rest(check: Check, findings: Findings) -> Findings | Skip:
 
 
 def _has_unreached(findings: Findings) -> bool:
+    """Whether a branch is unreached, or nothing has been measured.
+
+    A pass then needs these phases.
+    """
     return not (
         findings.branches and all(branch_map.is_complete for branch_map in findings.branches.maps)
     )
@@ -88,7 +93,7 @@ MEASURE_THE_REST = Phase("measuring the branches of more cases", _measure_the_re
 
 
 def shortfall(coverage: Coverage, percent: float | None) -> str:
-    """Why `--cover` is not met; empty if it is."""
+    """Returns why `--cover` is not met; empty if it is."""
     for name, reach in coverage.sides.items() if percent else ():
         if reach is None or reach.unread:
             what = f"{reach.unread[0]}, of the {name}," if reach else f"the {name}"

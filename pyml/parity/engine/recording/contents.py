@@ -22,6 +22,7 @@ class RecordedCase:
     layout: int = 0  # a checksum of the answer's numbers, in the order that `nearby` has
 
     def baseline(self, outputs: tuple[Output, ...]) -> Baseline:
+        """Returns the case and its answer in the form that rounding noise is measured from."""
         case = self.case._replace(draws=self.outcome.draws or None)
         return Baseline(case, self.outcome.values, outputs)
 
@@ -61,9 +62,7 @@ class Recording:
     whole: bool = False  # whether `cases` are every input there is
     examples: list[RecordedCase] = field(default_factory=list)  # the witness first, if there is one
     cases: list[RecordedCase] = field(default_factory=list)
-    again: list[RecordedCase] = field(
-        default_factory=list
-    )  # a whole domain, with other random draws
+    again: list[RecordedCase] = field(default_factory=list)  # a whole domain, on other streams
     steered: list[RecordedCase] = field(default_factory=list)  # what coverage added to the search
     callbacks: list[Any] = field(default_factory=list)  # what the port asked of function handles
 
@@ -71,10 +70,13 @@ class Recording:
         yield from (*self.examples, *self.cases, *self.again, *self.steered)
 
     def compared(self) -> tuple[tuple[Output, ...], int]:
-        """The outputs in their order, and how many Octave was asked for."""
+        """Returns the outputs in their order, and how many Octave was asked for."""
         declared, asked = parse_outputs(self.outputs)
         return tuple(sorted(declared, key=lambda output: self.order.index(output.name))), asked
 
 
 def layout_of(baseline: Baseline) -> int:
+    """Returns a checksum of an answer's numbers in order, to tell whether stored noise still fits
+    them.
+    """
     return zlib.crc32(np.nan_to_num(baseline.numbers).astype("<c16").tobytes())

@@ -27,7 +27,7 @@ _OF_THE_PORT = re.compile(r"Worked out from the real calls|.* agree with this un
 def subscripts(
     pair: Pair, recording: Recording, original: LiveReference, bench: Bench
 ) -> list[Line]:
-    """The arguments that the original uses as subscripts, which only Octave can tell."""
+    """Returns the arguments that the original uses as subscripts, which only Octave can tell."""
     if not (cases := _real_calls(pair, recording)):
         return []
     declared, names = _declared(pair, recording), recording.arguments
@@ -38,7 +38,9 @@ def subscripts(
 def relearnt(
     pair: Pair, target: Target, recording: Recording, bench: Bench
 ) -> tuple[Bench, list[str]]:
-    """The bench with the conventions that a live check would adopt now, and the notes to match."""
+    """Returns the bench with the conventions that a live check would adopt now, and
+    notes to match.
+    """
     if not (cases := _real_calls(pair, recording)):
         return bench, recording.notes
     declared = _declared(pair, recording)
@@ -64,9 +66,10 @@ def relearnt(
 
 
 def recounted(recording: Recording, bench: Bench) -> str:
-    """Says so, if inferred inputs pass positions as the old port took them and this one does not.
+    """Returns a reason if the port now counts positions from another base than when it was
+    recorded.
 
-    Inference reads from the port whether it counts a position from 0 or from 1.
+    Inference reads from the port whether it counts from 0 or from 1, so the inputs are then stale.
     """
     entries = [entry for entry in recording.cases if not entry.outcome.error][:_SAMPLE]
     if not (recording.inferred and entries):
@@ -87,12 +90,13 @@ def recounted(recording: Recording, bench: Bench) -> str:
 
 
 def _declared(pair: Pair, recording: Recording) -> Conventions:
+    """Returns the conventions that the user wrote, under [conventions] and under [arguments]."""
     said = Declared(pair.arguments, recording.arguments)
     return Conventions((*said.lines, *pair.conventions), pair.folder)
 
 
 def _real_calls(pair: Pair, recording: Recording) -> list[Case]:
-    """The smallest first; none where inputs are declared, since nothing is learnt then."""
+    """Returns the recorded real calls, the smallest first; none where inputs are declared."""
     if pair.inputs is not None or not recording.real_calls:
         return []
     cases = (entry.case for entry in recording.examples if entry.case.source == "real")
@@ -100,10 +104,12 @@ def _real_calls(pair: Pair, recording: Recording) -> list[Case]:
 
 
 def _under(bench: Bench, conventions: Conventions) -> Bench:
+    """Returns the bench with these conventions in place of its own."""
     return replace(bench, request=replace(bench.request, conventions=conventions))
 
 
 def _observed(bench: Bench, conventions: Conventions, cases: Sequence[Case]) -> list[Observed]:
+    """Returns the recorded answers beside the port's, when it is called under these conventions."""
     bench = _under(bench, conventions)
     answers = bench.reference.run(cases, bench.request)
     drawn = [c._replace(draws=a.draws or None) for c, a in zip(cases, answers, strict=True)]

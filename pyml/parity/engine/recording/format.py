@@ -75,6 +75,7 @@ def decode(version: int, payload: bytes) -> Recording:
 
 
 def _packed_entry(entry: RecordedCase, packer: Packer, forms: dict[tuple[Form, ...], int]) -> Json:
+    """Returns one recorded case as JSON, without the keys that have their usual values."""
     case, outcome = entry.case, entry.outcome
     packed = {
         "input": packer.each(case.values),
@@ -101,6 +102,7 @@ def _packed_entry(entry: RecordedCase, packer: Packer, forms: dict[tuple[Form, .
 
 
 def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> RecordedCase:
+    """Returns the recorded case that this JSON stands for."""
     arrays = unpacker.arrays
     draws = tuple(Draw(kind, arrays[at], (low, high)) for kind, at, low, high in packed["draws"])
     case = Case(

@@ -32,7 +32,9 @@ class Names:
         }
 
     def of(self, file: Path) -> str | None:
-        """None for a file that only a path of this machine would lead to."""
+        """Returns a file's portable name; None for one that only a path of this machine would lead
+        to.
+        """
         if file.is_relative_to(self.home):
             return file.relative_to(self.home).as_posix()
         holding = [(p, label) for label, p in self._anchors.items() if file.is_relative_to(p)]
@@ -48,13 +50,19 @@ class Names:
         return f"{label}/{file.relative_to(path).as_posix()}".removesuffix("/.")
 
     def file(self, name: str) -> Path | None:
+        """Returns the path on this machine that a portable name stands for; None if its anchor is
+        unknown.
+        """
         if not (found := _ANCHORED.fullmatch(name)):
             return plain(self.home / name)
         anchor = self._anchors.get(found[1])
         return anchor and anchor / found[2]
 
     def scrubbed(self, text: str, private: Iterable[tuple[Path, str]]) -> str:
-        """A message without the machine's paths. `private` are more of them, with their names."""
+        """Returns a message without the machine's paths.
+
+        `private` are more of them, with their names.
+        """
         places = [*private, (self.home, "."), *((p, label) for label, p in self._anchors.items())]
         for path, name in places:
             for spelt in (str(path), path.as_posix()):

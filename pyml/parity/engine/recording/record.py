@@ -33,7 +33,10 @@ _RERUN_CASES = 8
 
 
 def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> Result:
-    """The verdict of a replay of the new recording. Its `report` is empty if none was made."""
+    """Stores a pair's recording, and returns the verdict of a replay of it.
+
+    The result's `report` says what was stored, and is empty if nothing was.
+    """
     try:
         target = resolve(pair)
         loaded = load(pair.port, pair.folder, settings.timeout, target.folders)
@@ -50,6 +53,9 @@ def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
 def _recorded(
     pair: Pair, target: Target, ready: Prepared, settings: Settings, progress: Progress | None
 ) -> Recording:
+    """Returns the recording: the cases, the original's answers and noise, and all that a replay
+    must know.
+    """
     original, bench = ready.reference.live, ready.bench
     assert original is not None
     recording = Recording(
@@ -110,7 +116,7 @@ def _recorded(
 
 
 def _watch(recording: Recording, check: Check, noise: NoiseRecorder) -> None:
-    """Keep what a live check adds: its probes, its steered cases and coverage, and its witness."""
+    """Runs a live check and keeps what it adds: its probes, steered cases, coverage and witness."""
     ready, findings = check.ready, Findings(check.ready.seed)
     for phase in LOOKING:
         if not findings.differences:
@@ -137,6 +143,7 @@ def _shrunk(ready: Prepared, found: Ruling) -> Ruling:
 
 
 def _put_first(recording: Recording, witness: Trial, ready: Prepared, noise: NoiseRecorder) -> None:
+    """Makes a witness the recording's first example, with its noise, so that a replay shows it."""
     entry = RecordedCase(witness.case._replace(draws=None), witness.original)
     if not entry.outcome.error:
         baseline = entry.baseline(ready.bench.outputs)
@@ -154,6 +161,7 @@ def _identity(entry: RecordedCase) -> object:
 
 
 def _contradiction(ready: Prepared, trials: list[Trial], differs: bool) -> str:
+    """Returns how the original contradicts itself on any of these cases, tried two at a time."""
     # Two at a time, since how many more it would run depends on the clock.
     twos = (trials[start : start + 2] for start in range(0, len(trials), 2))
     return next(filter(None, (ready.contradiction(two, differs) for two in twos)), "")
@@ -162,7 +170,9 @@ def _contradiction(ready: Prepared, trials: list[Trial], differs: bool) -> str:
 def _make_portable(
     recording: Recording, pair: Pair, target: Target, original: LiveReference
 ) -> None:
-    """Name the files that the original used, and leave no path of this machine."""
+    """Names the files that the original used, and removes every path of this machine from the
+    recording.
+    """
     names = Names(pair, target)
     recording.origin, unnamed = origin_of(pair, target, original.usage(), names)
     if unnamed:

@@ -28,7 +28,7 @@ from pyml.parity.sides.side import Request
 
 @contextlib.contextmanager
 def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> Iterator[Prepared]:
-    """As `prepare.live`, from the pair's recording."""
+    """Yields the pair prepared from its recording, as `prepare.live` does from Octave."""
     recording = store.read(pair)
     if changed := change(recording.origin, pair, target):
         raise store.unusable(pair, f"its recording is stale: {changed}")
@@ -67,7 +67,9 @@ def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> 
 
 
 def first_answer(bench: Bench, recording: Recording) -> Any:
-    """What the port returns for the first case that both sides answer; None if there is none."""
+    """Returns what the port gives for the first case that both sides answer; None if
+    there is none.
+    """
     request = replace(bench.request, outputs=(), plots=recording.plots)
     for entry in recording.entries():
         if not entry.outcome.error:
@@ -78,11 +80,14 @@ def first_answer(bench: Bench, recording: Recording) -> Any:
 
 
 def output_count(returned: Any, recording: Recording) -> int:
+    """Returns how many outputs the port's answer holds."""
     return len(returned) if isinstance(returned, tuple) and recording.gives != 1 else 1
 
 
 def _other_outputs(recording: Recording, bench: Bench) -> str:
-    """Undeclared outputs are those that the port returns, and the port may have changed."""
+    """Returns the outputs that the port returns now and did not when it was recorded;
+    else nothing.
+    """
     returned = first_answer(bench, recording)
     if returned is None:
         return ""
@@ -128,12 +133,14 @@ class _Recorded:
         return used
 
     def observe(self, baselines: Sequence[Baseline], lines: Sequence[Line]) -> list[Tracks]:
-        """All that is stored, whichever lines are asked for."""
+        """Returns all the noise that is stored for these cases, whichever probes are asked for."""
         return [_nearby(self._entries[key_of(baseline.case)], baseline) for baseline in baselines]
 
 
 def _nearby(entry: RecordedCase, baseline: Baseline) -> Tracks:
-    """No line at all means that what is stored does not fit the answer."""
+    """Returns a case's stored answers to inputs nearby; nothing if they do not fit its answer's
+    layout.
+    """
     if not entry.nearby and not entry.layout:
         return {"directed 1": None}  # which no original has
     return entry.nearby if entry.layout == layout_of(baseline) else {}

@@ -1,11 +1,10 @@
 """Whether anything that the original's answers depended on has changed. It takes no Octave."""
 
-import codecs
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from pyml.parity.core.manifest import file_digest, folder_digest, text_digest
 from pyml.parity.core.model import Pair
 from pyml.parity.core.target import Target
 from pyml.parity.engine.recording.contents import Origin
@@ -19,7 +18,9 @@ _DEEPEST = 3  # folders in one fullfile(...)
 
 
 def origin_of(pair: Pair, target: Target, used: Usage, names: Names) -> tuple[Origin, list[str]]:
-    """Also the names of the files whose change no checkout could notice."""
+    """Returns what the answers depend on, and the names of files whose change no checkout could
+    notice.
+    """
     files = {*target.files, *used.code, *used.read, *used.missing}
     files |= {file.absolute() for file in [calls.file_of(pair)] if file}
     if isinstance(pair.examples, str) and pair.examples:
@@ -34,7 +35,7 @@ def origin_of(pair: Pair, target: Target, used: Usage, names: Names) -> tuple[Or
 
 
 def change(recorded: Origin, pair: Pair, target: Target) -> str:
-    """The first thing that is not as it was; empty if all is."""
+    """Returns the first thing that is not as it was recorded; empty if all is."""
     now, names = _spec(pair), Names(pair, target)
     for key, text in recorded.spec.items():
         if now.get(key) != text:
@@ -55,7 +56,7 @@ def change(recorded: Origin, pair: Pair, target: Target) -> str:
 
 
 def watched(recorded: Origin, names: Names, target: Target) -> Usage:
-    """Where a change would make the recording stale."""
+    """Returns the files and folders in which a change would make the recording stale."""
     used = Usage()
     for name, _ in recorded.files:
         into = used.listed if name.endswith("/") else used.read
@@ -64,11 +65,13 @@ def watched(recorded: Origin, names: Names, target: Target) -> Usage:
 
 
 def _places(name: str, recorded: Origin, names: Names, target: Target) -> list[Path]:
+    """Returns the paths on this machine that a recorded name may stand for."""
     places = _guesses(name, names, target) if recorded.guessed else [names.file(name)]
     return [place for place in places if place]
 
 
 def _spec(pair: Pair) -> dict[str, str | None]:
+    """Returns the parts of a pair's declaration that its original's answers depend on."""
     spec = {
         "original": pair.original,
         "inputs": pair.inputs,
@@ -88,7 +91,9 @@ def _without_spacing(text: str) -> str:
 
 
 def _guesses(name: str, names: Names, target: Target) -> Iterator[Path]:
-    """Format 1 kept only the last part of the name of a file outside the project."""
+    """Yields where a file of a format 1 recording may be, since that kept only the end
+    of its name.
+    """
     yield names.home / name
     folders = {names.home, *target.folders, *(file.parent for file in target.files)}
     words = [*names.strings, *target.extra.code.replace(";", " ").split()]
@@ -103,17 +108,11 @@ def _guesses(name: str, names: Names, target: Target) -> Iterator[Path]:
 
 
 def _state(path: Path, is_listed: bool) -> str:
-    """A digest; empty for what is not there. It is blind to line ends and a byte order mark."""
+    """Returns a digest that is the same in every checkout; empty for what is not there."""
     if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises for a name that is too long)
-        held = sorted(file.name for file in path.iterdir()) if is_listed else []
-        held = [name for name in held if not name.startswith(".") and not name.endswith(_UNLISTED)]
-        return hashlib.sha256("/".join(["", *held]).encode(errors="replace")).hexdigest()
-    if not os.path.isfile(path):  # noqa: PTH113
-        return ""
-    with path.open("rb") as stream:
-        is_binary = b"\0" in stream.read(8000)  # as git decides
-        stream.seek(0)
-        if is_binary:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-        text = stream.read().removeprefix(codecs.BOM_UTF8)
-    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()
+        return folder_digest(path, _is_listed) if is_listed else text_digest("")
+    return file_digest(path, any_line_ends=True) if os.path.isfile(path) else ""  # noqa: PTH113
+
+
+def _is_listed(entry: Path) -> bool:
+    return not entry.name.startswith(".") and not entry.name.endswith(_UNLISTED)

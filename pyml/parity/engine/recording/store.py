@@ -18,6 +18,9 @@ def file_of(pair: Pair) -> Path:
 
 
 def unusable(pair: Pair, why: str) -> ParityError:
+    """Returns the error for a recording that cannot be replayed, with the command that makes a new
+    one.
+    """
     config = os.path.relpath(pair.config or "parity.toml")
     words = ["pyml", "record", *[config] * (config != "parity.toml"), "-k", pair.name]
     return ParityError(f"{why}. Where Octave is installed, run: {shlex.join(words)}")

@@ -13,7 +13,7 @@ _MOST_LINES = 1500  # past which only the marked ones are listed
 
 
 def reaching(coverage: Coverage) -> str:
-    """The end of a pass's first line."""
+    """Returns the end of a pass's first line, such as ", reaching 4 of 6 branches"."""
     known = [reach for reach in coverage.sides.values() if reach]
     total = sum(reach.total for reach in known)
     if not total:
@@ -24,7 +24,10 @@ def reaching(coverage: Coverage) -> str:
 
 
 def not_reached(coverage: Coverage) -> Iterator[str]:
-    """At most one line. To keep it short, conditions are dropped first, and then places."""
+    """Yields at most one line that lists missed branches.
+
+    To fit, conditions go first, then places.
+    """
     sides = [_places(reach) for reach in coverage.sides.values() if reach]
     count = sum(map(len, sides))
     for places, conditions in _SHORTENINGS if count else ():
@@ -37,6 +40,9 @@ def not_reached(coverage: Coverage) -> Iterator[str]:
 
 
 def _places(reach: Reach) -> list[Missed]:
+    """Returns the first missed branch of each line, without those inside another that
+    was missed.
+    """
     first: dict[tuple[str, int], Missed] = {}
     for missed in reach.missed:
         if not missed.within:
@@ -45,7 +51,7 @@ def _places(reach: Reach) -> list[Missed]:
 
 
 def _listed(places: Sequence[Missed], conditions: int) -> str:
-    """With the conditions of the first few, and each file named once."""
+    """Returns the places as text, with the conditions of the first few and each file named once."""
     words = []
     for number, missed in enumerate(places):
         is_same_file = number > 0 and missed.file == places[number - 1].file
@@ -61,6 +67,7 @@ def as_json(coverage: Coverage) -> dict[str, Any]:
 
 
 def _side(reach: Reach) -> dict[str, Any]:
+    """Returns one side's coverage as JSON."""
     # A test on the line of a block that was missed is the reason for it, and no news.
     blocks = [missed for missed in reach.missed if missed.is_block or not missed.within]
     lines = dict.fromkeys((missed.file, missed.line) for missed in blocks)
@@ -72,7 +79,7 @@ def _side(reach: Reach) -> dict[str, Any]:
 
 
 def listings(reach: Reach) -> Iterator[tuple[str, list[MarkedLine]]]:
-    """The side's main file, and the others in which something was missed."""
+    """Yields the marked source of the side's main file, and of each other with a missed branch."""
     for file, source in list(reach.sources.items())[:_MOST_FILES]:
         marks: dict[int, tuple[str, str]] = {}
         own = [missed for missed in reach.missed if missed.file == file]

@@ -29,6 +29,7 @@ class Excerpts(NamedTuple):
 
 
 def numbered(source: str, marks: Mapping[int, tuple[str, str]]) -> list[MarkedLine]:
+    """Returns the lines of a source, each with its number and with any mark and reason for it."""
     texts = enumerate(source.rstrip().split("\n"), 1)
     return [
         MarkedLine(number, text[:_WIDEST], *marks.get(number, ("", ""))) for number, text in texts
@@ -45,7 +46,9 @@ def excerpts(location: Location | None) -> Excerpts:
 
 
 def _excerpt(places: Sequence[Place], mark: str) -> Excerpt | None:
-    """Of the file that holds the first place."""
+    """Returns the lines around these places, in the file that holds the first; None if it is
+    unreadable.
+    """
     try:
         source = Path(places[0].file).read_text(encoding="utf-8-sig", errors="replace")
     except (IndexError, OSError):

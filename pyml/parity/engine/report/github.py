@@ -8,7 +8,7 @@ from pyml.parity.engine.report import text
 
 
 def annotation(result: Result) -> str:
-    """Empty for a pass, and outside GitHub Actions."""
+    """Returns the workflow command for a result; empty for a pass, and outside GitHub Actions."""
     if not result.status or os.environ.get("GITHUB_ACTIONS") != "true":
         return ""
     properties = {"title": text.headline(result)}
@@ -24,4 +24,5 @@ def annotation(result: Result) -> str:
 
 
 def _escaped(value: str, more: str = "") -> str:
+    """Returns the text with the characters that would end a workflow command percent-encoded."""
     return value.translate({ord(mark): f"%{ord(mark):02X}" for mark in f"%\r\n{more}"})

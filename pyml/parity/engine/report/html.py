@@ -54,6 +54,7 @@ def _versions(results: Sequence[Result]) -> dict[str, str]:
 
 
 def _plot(result: Result) -> plot.Plot | None:
+    """Returns the plot of a result's gaps against their allowances, with its witness marked."""
     evidence, witness = result.evidence, None
     if result.counterexample:
         difference = result.counterexample.difference

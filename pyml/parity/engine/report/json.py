@@ -70,4 +70,5 @@ def _counterexample(example: Counterexample) -> dict[str, Any]:
 
 
 def _finite(value: Any) -> Any:
+    """Returns None for NaN or Inf, which strict JSON lacks, and any other value as it is."""
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pyml.parity.core.location import Location, Place
+from pyml.parity.core.text import on_one_line, shortened
 
 _LONGEST = 110
 _MOST_CALLERS = 3
@@ -17,12 +18,13 @@ def label(place: Place) -> str:
 
 
 def short_path(file: str) -> str:
-    """From the working folder, if the file lies within it."""
+    """Returns the path from the working folder, if the file lies within it."""
     path = Path(file)
     return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
 
 
 def location_lines(location: Location | None) -> Iterator[str]:
+    """Yields the lines of the report that say where the port goes wrong."""
     if location is None:
         return
     port, raised = location.port, location.raised
@@ -58,6 +60,7 @@ def location_lines(location: Location | None) -> Iterator[str]:
 
 
 def diff_lines(diff: str) -> list[str]:
+    """Returns the first lines of a unified diff, with short paths in its heading."""
     lines = diff.splitlines()
     heads = [f"{line[:4]}{short_path(line[4:])}" for line in lines[:2]]
     return heads + lines[2:_MOST_DIFF_LINES] + ["..."] * (len(lines) > _MOST_DIFF_LINES)
@@ -72,6 +75,9 @@ def _with_short_paths(items: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _side_by_side(*sides: tuple[str, Place | None]) -> Iterator[str]:
+    """Yields each side's statement with its place aligned, and below it its value, loops and
+    callers.
+    """
     places = [(language, place) for language, place in sides if place]
     width = max(len(label(place)) for _, place in places)
     for language, place in places:
@@ -85,5 +91,4 @@ def _side_by_side(*sides: tuple[str, Place | None]) -> Iterator[str]:
 
 
 def _code(place: Place) -> str:
-    text = " ".join(place.text.split())
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 4]} ..."
+    return shortened(on_one_line(place.text), _LONGEST)

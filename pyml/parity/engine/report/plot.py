@@ -20,7 +20,7 @@ class Plot(NamedTuple):
 
 
 def gap_plot(gaps: Sequence[Gap], witness: Gap | None) -> Plot | None:
-    """None where no gap is both finite and above zero."""
+    """Returns the dots and ticks of the plot; None where no gap is both finite and above zero."""
     cases, marked = _powers(gaps), _powers([witness] if witness else [])
     if not cases and not marked:
         return None
@@ -47,5 +47,6 @@ def gap_plot(gaps: Sequence[Gap], witness: Gap | None) -> Plot | None:
 
 
 def _powers(gaps: Sequence[Gap]) -> list[Gap]:
+    """Returns the decimal logarithms of those gaps and allowances that have them."""
     placeable = (gap for gap in gaps if all(0 < number < math.inf for number in gap))
     return [(math.log10(gap), math.log10(allowed)) for gap, allowed in placeable]

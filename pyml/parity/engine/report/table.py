@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from pyml.parity.core.location import Place
 from pyml.parity.core.model import Result
-from pyml.parity.engine.report.text import WIDTH, cut
+from pyml.parity.core.text import shortened
+from pyml.parity.engine.report.text import WIDTH
 
 _URGENCY = {1: 0, 2: 1, 3: 2, 0: 3}  # by exit status: differences, errors, thin evidence, the rest
 _LONGEST_NAME = 32
@@ -25,6 +26,7 @@ class TableRow(NamedTuple):
 
     @property
     def remark(self) -> str:
+        """The last column: the pair that it follows from, or its line and cause, or its reason."""
         result = self.result
         if self.leader:
             return f"as {self.leader.name}"
@@ -39,7 +41,9 @@ class TableRow(NamedTuple):
 
 
 def rows(results: Sequence[Result]) -> list[TableRow]:
-    """What needs attention first, and a broken callee before the callers that it breaks."""
+    """Returns a row for each result: what needs attention first, and a broken callee before its
+    callers.
+    """
     broken = {Path(result.original).stem for result in results if result.verdict == "differ"}
 
     def rank(result: Result) -> tuple[int, bool, int]:
@@ -56,21 +60,23 @@ def rows(results: Sequence[Result]) -> list[TableRow]:
 
 
 def cause_of(result: Result) -> Hashable:
-    """Equal for pairs that one change would mend; None where that is not known."""
+    """Returns a key that is equal for pairs that one change would mend; None where that is not
+    known.
+    """
     if result.verdict == "error":
         return re.sub(r" \(for .*", "", result.reason, flags=re.DOTALL)
     return (place := _place(result)) and (place.file, place.line)
 
 
 def lines(results: Sequence[Result]) -> Iterator[tuple[Result | None, str]]:
-    """The heading, then each pair with its line."""
+    """Yields the table's heading, and then each result with its line."""
     table = rows(results)
-    names = ["  " * bool(row.leader) + cut(row.result.name, _LONGEST_NAME) for row in table]
+    names = ["  " * bool(row.leader) + shortened(row.result.name, _LONGEST_NAME) for row in table]
     width = max(len("Pair"), *map(len, names))
 
     def line(name: str, verdict: str, cases: str, reached: str, remark: str) -> str:
         text = f"{name:{width}}  {verdict:12} {cases:>7}  {reached:>9}  {' '.join(remark.split())}"
-        return cut(text.rstrip(), WIDTH)
+        return shortened(text.rstrip(), WIDTH)
 
     yield None, line("Pair", "Verdict", "Cases", "Branches", "")
     for name, row in zip(names, table, strict=True):
@@ -79,5 +85,6 @@ def lines(results: Sequence[Result]) -> Iterator[tuple[Result | None, str]]:
 
 
 def _place(result: Result) -> Place | None:
+    """Returns the port's line at which a difference was located, or at which it raises."""
     location = result.counterexample and result.counterexample.location
     return (location.port or location.raised) if location else None

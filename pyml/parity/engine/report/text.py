@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from pyml.parity.core.model import Counterexample, Difference, Evidence, Result, Verdict
+from pyml.parity.core.text import on_one_line, shortened
 from pyml.parity.engine.report import coverage
 from pyml.parity.engine.report.location import diff_lines, location_lines
 
@@ -15,42 +16,44 @@ _LONGEST_NAME = 44
 
 
 def render(result: Result, in_full: bool = True) -> str:
-    """If not in full, there is no code to reproduce a difference, and a pass has no counts."""
+    """Returns a result's report.
+
+    If not in full, it has no code to reproduce it, and a pass no counts.
+    """
     details = "\n".join(filter(None, [overflow(result), *_details(result, in_full)]))
     return f"{headline(result)}\n{textwrap.indent(details, '  ')}".rstrip()
 
 
 def render_beside(result: Result, first: Result) -> str:
-    """For a pair that shares its cause with one already shown: only what is its own."""
+    """Returns the short report of a pair that shares its cause with one already shown."""
     others = _others(result, result.counterexample) if result.counterexample else ()
     details = "\n".join([f"The cause is that of {first.name}.", *others])
     return f"{headline(result)}\n{textwrap.indent(details, '  ')}"
 
 
 def headline(result: Result) -> str:
-    """Never longer than a line: what does not fit is the `overflow`."""
+    """Returns the report's first line. What does not fit in it is the `overflow`."""
     verdict, joint, grounds = _statement(result)
     return verdict if overflow(result) or not grounds else verdict + joint + grounds
 
 
 def overflow(result: Result) -> str:
+    """Returns the witness or the reason, if it is too long for the headline; else nothing."""
     verdict, joint, grounds = _statement(result)
     if len(verdict + joint + grounds) <= WIDTH and "\n" not in grounds:
         return ""
     if result.counterexample:
         inputs = result.counterexample.inputs.items()
-        lines = [cut(f"{name} = {value}", 3 * WIDTH) for name, value in inputs]
+        lines = [shortened(f"{name} = {value}", 3 * WIDTH) for name, value in inputs]
         return "Input   " + "\n        ".join(lines) if lines else ""
     return grounds
 
 
-def cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 3]}..."
-
-
 def _statement(result: Result) -> tuple[str, str, str]:
-    """The verdict, what joins it to its grounds, and those."""
-    name, example = cut(" ".join(result.name.split()), _LONGEST_NAME), result.counterexample
+    """Returns the headline in three parts: the verdict, a joining word, and the witness
+    or reason.
+    """
+    name, example = shortened(on_one_line(result.name), _LONGEST_NAME), result.counterexample
     if result.verdict == "differ":
         inputs = example.inputs.items() if example else ()
         given = ", ".join(f"{key} = {value}" for key, value in inputs)
@@ -68,6 +71,7 @@ def _statement(result: Result) -> tuple[str, str, str]:
 
 
 def summary(results: Sequence[Result]) -> str:
+    """Returns the counts of a run's verdicts, such as "3 agree, 1 differ"."""
     counts = collections.Counter(result.verdict for result in results)
     words = {"error": "could not run"}
     order: list[Verdict] = ["agree", "differ", "inconclusive", "error"]
@@ -80,6 +84,7 @@ def summary(results: Sequence[Result]) -> str:
 
 
 def difference_line(difference: Difference) -> str:
+    """Returns the sentence that says where and how two answers differ."""
     if difference.kind == "unraised":
         return (
             "The original's own code raises, and the port answers. Port that check, or declare "
@@ -107,6 +112,7 @@ def _is_underflow(difference: Difference) -> bool:
 
 
 def closest_call(evidence: Evidence) -> str:
+    """Returns a sentence on the gap that came nearest to its allowance."""
     if evidence.largest_gap:
         gap, allowed = evidence.largest_gap, evidence.allowed
         return f"Largest gap for its allowance: {gap:.2g}, where {allowed:.2g} was allowed."
@@ -115,6 +121,7 @@ def closest_call(evidence: Evidence) -> str:
 
 
 def evidence_lines(evidence: Evidence) -> Iterator[str]:
+    """Yields a sentence on each kind of case that was not plain evidence of agreement."""
     unused = {"only NaN or Inf": evidence.nonfinite, "ill-conditioned": evidence.ill_conditioned}
     if listed := [f"{_plural(count, 'case')} {what}" for what, count in unused.items() if count]:
         yield f"No evidence: {', '.join(listed)}."
@@ -130,6 +137,7 @@ def evidence_lines(evidence: Evidence) -> Iterator[str]:
 
 
 def _details(result: Result, in_full: bool) -> Iterator[str]:
+    """Yields the lines below the headline."""
     if result.unchanged:
         yield UNCHANGED
         if not result.status:
@@ -152,6 +160,7 @@ def _details(result: Result, in_full: bool) -> Iterator[str]:
 
 
 def _difference(result: Result, example: Counterexample) -> Iterator[str]:
+    """Yields the lines on one difference: both answers, its location and its likely causes."""
     if example.source != "generated":
         found = "a real call" if example.source == "real" else "a variation of a real call"
         yield f"Found on {found}."
@@ -178,9 +187,10 @@ def _difference(result: Result, example: Counterexample) -> Iterator[str]:
 
 
 def _others(result: Result, example: Counterexample) -> Iterator[str]:
+    """Yields the further ways in which the pair differs, each indented under its input."""
     for other, explanations in example.others:
         given = ", ".join(f"{key} = {value}" for key, value in other.inputs.items())
-        yield cut(f"It also differs in another way{given and ', for '}{given}", 2 * WIDTH)
+        yield shortened(f"It also differs in another way{given and ', for '}{given}", 2 * WIDTH)
         lines = _difference(dataclasses.replace(result, explanations=explanations[:1]), other)
         yield textwrap.indent("\n".join(lines), "  ")
 
@@ -192,6 +202,7 @@ def _reproductions(example: Counterexample) -> Iterator[str]:
 
 
 def _element(value: object, python: bool) -> str:
+    """Returns one element of an answer as its own language would write it."""
     # Late, so that reporting a pass does not wait for NumPy.
     import numpy as np
 

@@ -14,6 +14,7 @@ from tree_sitter import Node
 from pyml.parity.core.depth import is_too_deep
 from pyml.parity.core.location import Place
 from pyml.parity.core.matlab import parser, rewrite
+from pyml.parity.core.matlab.lexer import QUOTED
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.rewrite import Edit
 from pyml.parity.core.values import Value
@@ -21,7 +22,7 @@ from pyml.parity.explain.locate import trace
 from pyml.parity.explain.locate.trace import Path, SiteKind, SourceStatement, ValueSite, ValueTrace
 from pyml.parity.sides.side import OctaveChannel
 
-_TEXT = re.compile(r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"[^"\n]*\"""")
+_TEXT = re.compile(QUOTED)
 _PATH = re.compile(r"(?<![\w.])[A-Za-z]\w*(?:\.[A-Za-z]\w*)*")
 _BARE_LOGIC = re.compile(r"(?<![|&])[|&](?![|&])")
 _OPERATORS = ("binary_operator", "comparison_operator")

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from pyml.parity.core import steps
-from pyml.parity.core.model import Outcome, Trial
+from pyml.parity.core.model import SUBTLE, Outcome, Trial
 from pyml.parity.core.values import count_elements
 from pyml.parity.explain.answers import distance
 from pyml.parity.explain.causes import tally
@@ -35,7 +35,6 @@ _SECONDS = 8.0  # of processor time, which only a port that is slow in its libra
 _PEAK_BYTES = 30_000_000
 _LIGHT_BYTES = 120_000  # past which no edit is tried that may square an array's size
 _GROWING = re.compile(r"None|outer|ix_|kron|tile|repeat|keepdims| @ ")
-_SUBTLE = 1e-5  # of the answer: a gap that may be only rounding
 _PASSING = 24  # cases that an edit must leave passing
 _PLENTY = 8  # failing cases; an edit that cures so many may break some that are smaller
 _FINALISTS = 10  # edits that are tried on all cases
@@ -214,7 +213,7 @@ class RepairSearch:
         study = self._study
         left = (gap for gap, is_cured in zip(study.distances, cured, strict=True) if not is_cured)
         answers = [t.original.values[o.slot] for t in study.sample for o in study.outputs]
-        return count_elements(answers) > 0 and all(d.gap <= _SUBTLE * d.scale for d in left)
+        return count_elements(answers) > 0 and all(d.gap <= SUBTLE * d.scale for d in left)
 
     def _is_smaller(self, trial: Trial) -> bool:
         """Whether a case is smaller than the witness, or has 1 for a count such as a window's

@@ -5,6 +5,8 @@ import difflib
 from collections.abc import Iterator
 from typing import Any
 
+from pyml.parity.core.text import shortened
+
 # In characters: an expression that is quoted whole, the shortest part that means anything alone,
 # and the longest quotation.
 _SHORT, _LEAST, _LONGEST = 50, 8, 160
@@ -13,7 +15,8 @@ _SHORT, _LEAST, _LONGEST = 50, 8, 160
 def change_between(before: ast.AST, after: ast.AST) -> str:
     """Returns an edit in words, such as: `x.std(ddof=1)` in place of `x.std()`."""
     (was, now), *more = _changes(before, after)
-    return f"`{_cut(now)}` in place of `{_cut(was)}`" + " and the like" * bool(more)
+    was, now = shortened(was, _LONGEST), shortened(now, _LONGEST)
+    return f"`{now}` in place of `{was}`" + " and the like" * bool(more)
 
 
 def _changes(old: Any, new: Any) -> Iterator[tuple[str, str]]:
@@ -67,7 +70,3 @@ def _differing_lines(was: str, now: str) -> tuple[str, str]:
     changes = [opcode[1:] for opcode in opcodes if opcode[0] != "equal"]
     (a, _, c, _), (_, b, _, d) = changes[0], changes[-1]
     return "; ".join(old[a:b]).replace(":;", ":"), "; ".join(new[c:d]).replace(":;", ":")
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + " ..."

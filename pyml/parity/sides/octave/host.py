@@ -9,12 +9,13 @@ Given the project's folder as its argument, it puts Octave under the kernel's gu
 """
 
 import contextlib
+import functools
 import os
 import shutil
 import sys
 import threading
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import psutil
 
@@ -55,6 +56,14 @@ def confine(scratch: Path, project: Path) -> None:
     confinement.confine(scratch, project)
 
 
+def skip_octaverc() -> None:
+    """Keeps the user's start-up file out of Octave, for which oct2py 5.8 has no setting."""
+    from octave_kernel.kernel import OctaveEngine
+
+    engine: Any = OctaveEngine
+    engine.__init__ = functools.partialmethod(engine.__init__, load_octaverc=False)
+
+
 def main() -> None:
     scratch = Path.cwd().parent
     # On Windows, a thread that waits on standard input blocks the loading of libraries.
@@ -65,6 +74,7 @@ def main() -> None:
     try:
         for project in sys.argv[1:]:  # after the listener has started, which must still tidy up
             confine(scratch, Path(project))
+        skip_octaverc()
         from oct2py import octave
 
         octave.restart = lambda: None  # the parent replaces a dead Octave, with its set-up

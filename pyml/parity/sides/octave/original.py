@@ -262,13 +262,14 @@ class Original:
         asked = 1 if is_script else request.asked
         keep = sorted({output.position + 1 for output in request.outputs if not output.channel})
         # Arguments travel in columns, unless the cases differ in which of them they pass.
-        rows, _, streams, _, _, _, counts, shared = zip(*cases, strict=True)
+        columns = dict(zip(Case._fields, zip(*cases, strict=True), strict=True))
+        rows, streams = columns["values"], columns["stream"]
         kinds = set(map(type, itertools.chain.from_iterable(rows)))
         if listed := type(OMITTED) in kinds or any(form.keyword for form in cases[0].forms):
             rows = tuple((_listed(case),) for case in cases)
         careful = is_script or self.draws or self.plots or self._lasting or not asked
         careful = careful or any(channel.careful for channel in channels)
-        careful = careful or any(shared) or not set(counts) <= {None, asked}
+        careful = careful or any(columns["globals"]) or not set(columns["asked"]) <= {None, asked}
         copy = self.copies.rewritten(tuple(r for channel in channels for r in channel.rewritings))
         fields = {
             "code": self._player.code(copy.code, cases[0].forms),

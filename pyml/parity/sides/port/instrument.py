@@ -13,17 +13,15 @@ import inspect
 import linecache
 import logging
 import sys
-import sysconfig
 import traceback
 import types
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from pyml.parity.core.depth import is_too_deep
 from pyml.parity.sides.port.loading import Loaded
+from pyml.parity.sides.port.ownership import CACHED, codes_in, is_own, wrapped_by
 
 Function = ast.FunctionDef | ast.Lambda
 
@@ -31,12 +29,6 @@ _PROBE = "<pyml probe>"
 _TYPED = "<port>"  # the file name of a lambda given as text
 # These read a function's code, or run it on stand-ins, and keep what they make of it.
 _COMPILERS = ("numba.", "jax.", "jaxlib.", "torch._dynamo.", "torch.jit.")
-_LIBRARIES = frozenset(
-    {"numpy", "scipy", "matplotlib", "mpl_toolkits", "pandas"}
-    | {name.partition(".")[0] for name in _COMPILERS}
-)
-_INSTALLED = ("site-packages", "dist-packages")
-_CACHED = type(functools.cache(abs))
 _TABLES = (list, tuple, dict)
 _MOST_ITEMS = 200  # of a table of functions
 
@@ -80,7 +72,7 @@ class Instrumented:
                 self.unread.append(definition.file)
             else:
                 self._codes[definition.function] = code = _with_probe(code, self._probe)
-                self._edited |= {id(inner): inner for inner in _codes(code)}
+                self._edited |= {id(inner): inner for inner in codes_in(code)}
 
     @contextlib.contextmanager
     def watched(self) -> Iterator[None]:
@@ -119,15 +111,19 @@ class Instrumented:
         holders = gc.get_referrers(*strangers)
         self._walk.add(holder for holder in holders if type(holder) is types.FunctionType)
         self._edit(self.definitions[count:])
-        within = {id(code) for function in self._codes for code in _codes(function.__code__)}
+        within = {id(code) for function in self._codes for code in codes_in(function.__code__)}
         self.unread += [code.co_filename for code in strangers if id(code) not in within]
         return len(self.definitions) > count
+
+    def clear_caches(self) -> None:
+        """Forgets remembered answers, for which no code would run."""
+        for cache in self._walk.caches:
+            cache.cache_clear()
 
     @contextlib.contextmanager
     def installed(self) -> Iterator[None]:
         before = {function: function.__code__ for function in self._codes}
-        for cache in self._walk.caches:  # a remembered answer would run no code
-            cache.cache_clear()
+        self.clear_caches()
         try:
             for function, code in self._codes.items():
                 function.__code__ = code
@@ -137,13 +133,15 @@ class Instrumented:
                 function.__code__ = code
 
 
-def definitions(loaded: Loaded) -> tuple[list[Definition], list[str]]:
-    """What the port may call of its own, itself first, and the files with no source to be had.
+class PortCode(NamedTuple):
+    definitions: list[Definition]  # what the port may call of its own, itself first
+    caches: list[Any]  # of `functools`, which would spare one of those from running
 
-    A module that is imported inside a function is found once the port has run.
-    """
+
+def code_of(loaded: Loaded) -> PortCode:
+    """Returns the port's code. A module that is imported in a function is found once it has run."""
     walk = _Walk(loaded)
-    return walk.found, list(dict.fromkeys(walk.unread))
+    return PortCode(walk.found, walk.caches)
 
 
 class _Walk:
@@ -198,17 +196,9 @@ class _Walk:
             return [*own, *held] if len(items) <= _MOST_ITEMS else [*own]
         if _is_compiler(kind.__module__):
             return self._leave_out(getattr(value, "__wrapped__", None))
-        if kind in (types.MethodType, staticmethod, classmethod):
-            return [value.__func__, getattr(value, "__self__", None)]
-        if kind is property:
-            return [value.fget, value.fset]
-        if kind in (functools.partial, functools.cached_property):
-            return [value.func]
-        if kind is np.vectorize:
-            return [value.pyfunc]
-        if kind is _CACHED:
-            self.caches.append(value)
-            return [value.__wrapped__]
+        if (wrapped := wrapped_by(value)) is not None:
+            self.caches += [value] * (kind is CACHED)
+            return wrapped
         owner = value if issubclass(kind, types.ModuleType | type) else kind
         module = owner.__name__ if issubclass(kind, types.ModuleType) else owner.__module__
         if self.is_own(module, getattr(self._modules.get(module), "__file__", None) or ""):
@@ -222,7 +212,7 @@ class _Walk:
         if not self.is_own(module, code.co_filename):  # it may be a wrapper of one of the port's
             wrapped = getattr(function, "__wrapped__", None)
             return self._leave_out(wrapped) if _is_compiler(module) else [wrapped]
-        names = [name for inner in _codes(code) for name in inner.co_names]
+        names = [name for inner in codes_in(code) for name in inner.co_names]
         self._names.update(names)
         held = [function.__globals__.get(name) for name in names]
         package = function.__globals__.get("__package__")
@@ -256,13 +246,7 @@ class _Walk:
         self._packages.add(str(name).partition(".")[0])
 
     def is_own(self, module: object, file: str) -> bool:
-        top = str(module).partition(".")[0]
-        if top in _LIBRARIES or str(module).startswith("pyml.parity"):
-            return False
-        if any(folder in file for folder in _INSTALLED):
-            return top in self._packages
-        is_standard = not file or file.startswith((sysconfig.get_path("stdlib"), "<frozen"))
-        return not (is_standard and top in sys.stdlib_module_names)
+        return is_own(module, file, self._packages)
 
 
 def _is_compiler(module: object) -> bool:
@@ -277,13 +261,6 @@ def _comes_from_compiler(value: object) -> bool:
 def _is_adapter(node: Function) -> bool:
     """Whether it only passes the work on, so that the package which it calls is the real port."""
     return isinstance(node, ast.Lambda) or len(node.body) - bool(ast.get_docstring(node)) == 1
-
-
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _codes(constant)
 
 
 def _definition(function: types.FunctionType, loaded: Loaded) -> Definition | None:
@@ -347,7 +324,7 @@ def compiled(node: Function, live: types.CodeType) -> types.CodeType | None:
     except SyntaxError:
         logging.getLogger(__name__).debug("%s does not compile", live.co_name, exc_info=True)
         return None
-    code = next(code for code in [*_codes(module)][3:] if code.co_name == live.co_name)
+    code = next(code for code in [*codes_in(module)][3:] if code.co_name == live.co_name)
     fits = (code.co_freevars, code.co_argcount) == (live.co_freevars, live.co_argcount)
     return code.replace(co_qualname=live.co_qualname) if fits else None
 

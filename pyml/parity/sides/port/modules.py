@@ -9,21 +9,17 @@ import functools
 import importlib.machinery as machinery
 import importlib.util
 import os
-import re
 import sys
-import sysconfig
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from pyml.parity.sides.folder import this_thread, watching
+from pyml.parity.sides.port.ownership import EXTENSIONS, is_own, is_users
 from pyml.parity.sides.port.settings import LIBRARIES
 
-_INSTALLED = re.compile(r"\b(site|dist)-packages\b")
 _MAIN = {"__main__", "__mp_main__"}
-_EXTENSIONS = tuple(machinery.EXTENSION_SUFFIXES)
-_STANDARD = os.path.join(sysconfig.get_path("stdlib"), "")  # noqa: PTH118
 
 
 class OwnModules:
@@ -90,7 +86,7 @@ def _importable_again(units: set[str], names: Collection[str]) -> set[str]:
     """The modules of these packages, but for a package with compiled code."""
     starts = tuple(units)
     members = {name: _unit(name) for name in names if name.startswith(starts)}
-    compiled = {unit for name, unit in members.items() if _place(name).endswith(_EXTENSIONS)}
+    compiled = {unit for name, unit in members.items() if _place(name).endswith(EXTENSIONS)}
     return {name for name, unit in members.items() if unit in units and unit not in compiled}
 
 
@@ -101,22 +97,6 @@ def _modules_in(folder: Path) -> set[str]:
 
 def _is_part_of_python(name: str) -> bool:
     return name in sys.builtin_module_names or bool(machinery.FrozenImporter.find_spec(name))
-
-
-@functools.lru_cache(maxsize=4096)
-def is_users(place: str) -> bool:
-    """Whether a file or folder is neither Python's own nor part of an installed library."""
-    if place.startswith(_STANDARD) or _INSTALLED.search(place) or place.endswith(_EXTENSIONS):
-        return False
-    entries = [entry for entry in sys.path if entry and place.startswith(entry + os.sep)]
-    return not any(map(_holds_libraries, entries))
-
-
-@functools.cache
-def _holds_libraries(folder: str) -> bool:
-    """As after `pip install --target`."""
-    with watching(None):
-        return len(list(Path(folder).glob("*.dist-info"))) > 1
 
 
 class _FromSource(machinery.SourceFileLoader):
@@ -165,20 +145,18 @@ def importing(
             module = real(name, globals, *args, **kwargs)
         finally:
             depth -= 1
-        if len(sys.modules) != count and (not depth or (globals and is_own(globals))):
+        if len(sys.modules) != count and (not depth or (globals and is_in_port(globals))):
             with watching(None):
                 after_loading()
-        if name not in seen and globals and is_own(globals):
+        if name not in seen and globals and is_in_port(globals):
             seen.add(name)
             with watching(None):
                 after(module.__name__.partition(".")[0])
         return module
 
-    def is_own(scope: dict[str, Any]) -> bool:
-        if str(scope.get("__name__")).startswith("pyml.parity."):  # in a checkout it looks so
-            return False
-        is_in_package = _unit(str(scope.get("__name__"))) == package and package not in LIBRARIES
-        return is_in_package or is_users(str(scope.get("__file__", _STANDARD)))
+    def is_in_port(scope: dict[str, Any]) -> bool:
+        file = scope.get("__file__")
+        return bool(file) and is_own(scope.get("__name__"), str(file), {package} - LIBRARIES)
 
     seen: set[str] = set()
     sys.meta_path.insert(sys.meta_path.index(machinery.PathFinder), _PathFinder)

@@ -30,6 +30,7 @@ from pyml.parity.sides.port.handed import Handed, chunks
 from pyml.parity.sides.port.loading import Loaded, describe, load
 from pyml.parity.sides.port.playing import PortArguments, ReturnedFunction, played
 from pyml.parity.sides.port.shared import with_globals
+from pyml.parity.sides.port.state import State
 from pyml.parity.sides.side import PortChannel, Request
 
 _log = logging.getLogger(__name__)
@@ -65,51 +66,19 @@ class Port:
 
     def _run(self, cases: Sequence[Case], request: Request) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        compared = request.compared_channels
         channels = [channel for channel in request.channels if isinstance(channel, PortChannel)]
-        channels += [_COMPARED[name]() for name in compared]
+        channels += [_COMPARED[name]() for name in request.compared_channels]
         if request.plots and not any(isinstance(channel, Unshown) for channel in channels):
             channels.append(Unshown())
         for text in request.conventions.converters:  # not among the port's own modules
             self._load(text, request.conventions.folder)
-        call = Binding(self.loaded, request.names)
-        free = [
-            n for n, name in enumerate(request.names) if request.conventions.rule(name).may_change
-        ]
         timeout = min(request.probe or self._timeout, self._timeout)
-        is_plain = not (channels or request.conventions or Heartbeat.announce)
         try:
             with (
                 self._surroundings(channels, timeout) as own,
                 played(own, self.loaded, cases, self._replay.rng) as (function, state),
             ):
-                waiting = collections.deque(chunks(cases, is_plain and not state))
-                forms, converters = None, []
-                while waiting:
-                    chunk = waiting.popleft()
-                    if chunk[0].forms is not forms:
-                        forms = chunk[0].forms
-                        converters = self._converters(forms, request)
-                    if Heartbeat.announce:
-                        Heartbeat.announce(assignments(request.names, chunk[0].values))
-                    handed = Handed(chunk, converters, free)
-                    for case, arguments in zip(chunk, handed.rows(), strict=True):
-                        if state:
-                            state.restore()
-                        if case.globals:
-                            with with_globals(self.loaded.function, case.globals):
-                                outcome = self._call(function, call, case, arguments, channels)
-                        else:
-                            outcome = self._call(function, call, case, arguments, channels)
-                        if channels:
-                            outcome = outcome.with_channels(outcome.channels, compared)
-                        outcomes.append(outcome)
-                    if (changed := handed.changed()) is not None:
-                        if len(chunk) > 1:  # again one by one, to see which call did it
-                            del outcomes[-len(chunk) :]
-                            waiting.extendleft([case] for case in reversed(chunk))
-                        elif not outcomes[-1].error:
-                            outcomes[-1] = outcomes[-1]._replace(changed=changed)
+                self._call_each(function, state, cases, request, channels, outcomes)
         except Unplayable:  # as when a replay lacks a handle's value, or a `through` fails
             if request.probe:
                 raise Stalled(len(outcomes)) from None
@@ -121,6 +90,51 @@ class Port:
             limit = f"{self._timeout:g} s"
             raise ParityError(f"the port gave no answer within {limit} for {culprit}") from None
         return outcomes
+
+    def _call_each(
+        self,
+        function: Callable[..., Any],
+        state: State | None,
+        cases: Sequence[Case],
+        request: Request,
+        channels: Sequence[PortChannel],
+        outcomes: list[Outcome],
+    ) -> None:
+        """Appends each case's outcome, so that the caller can tell at which one a fault came.
+
+        Plain cases go in chunks, whose arguments are checked for changes all at once.
+        """
+        call, compared = Binding(self.loaded, request.names), request.compared_channels
+        rules = enumerate(map(request.conventions.rule, request.names))
+        may_change = [place for place, rule in rules if rule.may_change]
+        is_plain = not (channels or request.conventions or Heartbeat.announce or state)
+        waiting = collections.deque(chunks(cases, is_plain))
+        forms, converters = None, []
+        while waiting:
+            chunk = waiting.popleft()
+            if chunk[0].forms is not forms:
+                forms = chunk[0].forms
+                converters = self._converters(forms, request)
+            if Heartbeat.announce:
+                Heartbeat.announce(assignments(request.names, chunk[0].values))
+            handed = Handed(chunk, converters, may_change)
+            for case, arguments in zip(chunk, handed.rows(), strict=True):
+                if state:
+                    state.restore()
+                if case.globals:
+                    with with_globals(self.loaded.function, case.globals):
+                        outcome = self._call(function, call, case, arguments, channels)
+                else:
+                    outcome = self._call(function, call, case, arguments, channels)
+                if channels:
+                    outcome = outcome.with_channels(outcome.channels, compared)
+                outcomes.append(outcome)
+            if (changed := handed.changed()) is not None:
+                if len(chunk) > 1:  # again one by one, to see which call did it
+                    del outcomes[-len(chunk) :]
+                    waiting.extendleft([case] for case in reversed(chunk))
+                elif not outcomes[-1].error:
+                    outcomes[-1] = outcomes[-1]._replace(changed=changed)
 
     @property
     def all_loaded(self) -> list[Loaded]:

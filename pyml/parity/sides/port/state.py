@@ -11,12 +11,12 @@ import functools
 import itertools
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from pyml.parity.sides.port.modules import is_users
+from pyml.parity.sides.port.ownership import CACHED, codes_in, is_own, wrapped_by
 
 _ABSENT = object()
 
@@ -73,21 +73,15 @@ class State:
         if isinstance(value, types.FunctionType):
             if not self._is_own(value.__globals__):
                 return [getattr(value, "__wrapped__", None)]
-            self._names.update(_names_in(value.__code__))
+            self._names.update(name for code in codes_in(value.__code__) for name in code.co_names)
             self._modules.append(value.__globals__)
             return [vars(value), value.__defaults__, value.__kwdefaults__, value.__closure__]
         if isinstance(value, types.ModuleType):
             self._modules += [vars(value)] if self._is_own(vars(value)) else []
             return []
-        if isinstance(value, types.MethodType | staticmethod | classmethod):
-            return [value.__func__, getattr(value, "__self__", None)]
-        if isinstance(value, property):
-            return [value.fget, value.fset]
-        if isinstance(value, functools.partial):
-            return [value.func, value.args, value.keywords]
-        if isinstance(value, functools._lru_cache_wrapper):
-            self._undo.append(value.cache_clear)
-            return [value.__wrapped__]
+        if (wrapped := wrapped_by(value)) is not None:
+            self._undo += [value.cache_clear] if type(value) is CACHED else []
+            return wrapped
         owner = value if isinstance(value, type) else type(value)
         module = sys.modules.get(owner.__module__)
         if not (owner is types.SimpleNamespace or module is None or self._is_own(vars(module))):
@@ -99,17 +93,7 @@ class State:
         return [*value.__bases__, *own]
 
     def _is_own(self, scope: dict[str, Any]) -> bool:
-        name, file = scope.get("__name__") or "", scope.get("__file__")
-        if name.startswith("pyml.parity.") or name.partition(".")[0] in sys.stdlib_module_names:
-            return False
-        return not file or is_users(file) or name.partition(".")[0] == self._package
-
-
-def _names_in(code: types.CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, types.CodeType):
-            yield from _names_in(inner)
+        return is_own(scope.get("__name__") or "", scope.get("__file__"), {self._package})
 
 
 def _rebind(scope: dict[str, Any], name: str, value: Any) -> None:

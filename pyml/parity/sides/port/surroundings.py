@@ -15,7 +15,8 @@ from pyml.parity.sides import confinement, programs
 from pyml.parity.sides.folder import Usage, watching
 from pyml.parity.sides.port.files.folder import PortFolder
 from pyml.parity.sides.port.files.stand_ins import redirected
-from pyml.parity.sides.port.modules import OwnModules, importing, is_users
+from pyml.parity.sides.port.modules import OwnModules, importing
+from pyml.parity.sides.port.ownership import is_users
 from pyml.parity.sides.port.settings import LIBRARIES, OwnSettings
 
 

@@ -26,7 +26,7 @@ from pyml.parity.sides.port.files.names import (
     removing,
     removing_all,
 )
-from pyml.parity.sides.port.modules import is_users
+from pyml.parity.sides.port.ownership import is_users
 
 # By event, the file whose code is about to run.
 _RUNS: dict[str, Callable[[tuple[Any, ...]], object]] = {

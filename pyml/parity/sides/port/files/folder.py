@@ -11,7 +11,7 @@ import platformdirs
 from pyml.parity.core.errors import ParityError
 from pyml.parity.sides.folder import WorkFolder, watching
 from pyml.parity.sides.port.guard import Heartbeat
-from pyml.parity.sides.port.modules import is_users
+from pyml.parity.sides.port.ownership import is_users
 
 
 class PortFolder(WorkFolder):

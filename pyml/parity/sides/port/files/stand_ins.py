@@ -30,7 +30,7 @@ from pyml.parity.sides.port.files.names import (
     writing,
 )
 from pyml.parity.sides.port.files.swapping import Maker, Swaps
-from pyml.parity.sides.port.modules import is_users
+from pyml.parity.sides.port.ownership import is_users
 
 _log = logging.getLogger(__name__)
 _DESCRIPTORS = ("dir_fd", "src_dir_fd", "dst_dir_fd")  # of a twin, since `opening` gives no other
