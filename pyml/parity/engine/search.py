@@ -22,16 +22,18 @@ _FIRST_BATCH = 4
 _COLLECTION_THRESHOLD = 100_000
 _TRIED_BEFORE_GIVING_UP, _MOST_UNJUDGED = 100, 0.9  # cases, and the share that rounding decided
 # With no --cases, a slow original stops at the first of these (seconds, cases) that it passes.
-_BUDGETS = ((15, 50), (60, FEWEST_CASES))
+_TIME_LIMITS = ((15, 50), (60, FEWEST_CASES))
 _SHARE = 2 / 3  # of what is left of the pair's budget; the rest is for explaining
 
 
 def _search(check: Check, findings: Findings) -> Findings:
     ready = check.ready
     inputs = parse_inputs(ready.scope.inputs) if ready.scope.inputs else None
-    search = CaseSearch(
-        ready.judge, check.settings.cases or ready.supply.wanted, check.progress, inputs
-    )
+    cases = check.settings.cases or ready.supply.wanted
+    # The number of variations comes from counted work, which is blind to a slow built-in function.
+    is_estimate = ready.reference.live and ready.scope.real_calls and not check.settings.cases
+    limits = _TIME_LIMITS if is_estimate or not cases else ()
+    search = CaseSearch(ready.judge, cases or DEFAULT_CASES, limits, check.progress, inputs)
     found, searched = search.run(ready.supply.feed, ready.supply.examples)
     evidence = searched.evidence
     if spec := ready.supply.spec:
@@ -51,13 +53,18 @@ class CaseSearch:
     """
 
     def __init__(
-        self, judge: Judge, cases: int | None, progress: Progress | None, inputs: Inputs | None
+        self,
+        judge: Judge,
+        wanted: int,
+        time_limits: Sequence[tuple[float, int]],
+        progress: Progress | None,
+        inputs: Inputs | None,
     ) -> None:
         self._judge = judge
-        self._wanted = cases or DEFAULT_CASES
+        self._wanted = wanted
         self._progress = progress
         self._ledger = Ledger(judge, inputs)
-        self._budgets = [(_SHARE * budget.left(), 0), *(() if cases else _BUDGETS)]
+        self._time_limits = [(_SHARE * budget.left(), 0), *time_limits]
         self._start = time.monotonic()
         self._out_of_time = False
         self._batch = _FIRST_BATCH
@@ -102,7 +109,7 @@ class CaseSearch:
                 elapsed, compared = time.monotonic() - self._start, self._ledger.evidence.compared
                 if not always and self._has_enough():
                     return
-                if not always and any(elapsed > s and compared >= n for s, n in self._budgets):
+                if not always and any(elapsed > s and compared >= n for s, n in self._time_limits):
                     self._out_of_time = True
                     return
                 size = self._batch if always else min(self._batch, self._wanted - compared)

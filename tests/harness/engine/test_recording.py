@@ -8,7 +8,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +24,7 @@ from pyml.parity.engine.recording import collector, replay, store
 from pyml.parity.engine.recording import format as layout
 from pyml.parity.engine.recording.record import record
 from pyml.parity.engine.verify import verify
+from pyml.parity.sides.octave.original import Original
 
 FIXTURE = Path(__file__).parent / "recorded"
 SPREAD = "function varargout = spread(x)\n  varargout = {sum(x - middle(x)), 0};\nend\n"
@@ -162,7 +162,7 @@ def test_large_or_slow_originals_store_fewer_cases_and_say_so(declare, write, mo
     assert (large.verdict, large.cases < 100) == ("agree", True)
     assert "as they are large" in large.notes[0]
     assert store.file_of(declare("", "", "")).stat().st_size < 450_000
-    monkeypatch.setattr(collector, "_SECONDS", 0.02)
+    monkeypatch.setattr(collector, "_WORK", 20_000)
     write("slow.m", "function y = slow(x)\ny = x;\nfor k = 1:3000, y = -y; end\nend\n")
     slow = recorded(declare("slow.m", "lambda x: x", "x"), cases=None)
     assert (slow.verdict, slow.cases < 30) == ("agree", True)
@@ -177,13 +177,11 @@ def test_a_rerun_elsewhere_with_crlf_and_another_clock_gives_the_same_bytes(tmp_
         assert recorded(wrong).verdict == "differ"
         files.append(store.file_of(pair).read_bytes())
         monkeypatch.setattr("pyml.parity.engine.search._BATCH_SECONDS", 1e-6)
-        monkeypatch.setattr("pyml.parity.engine.shrink.time", _RacingClock())
+        monkeypatch.setattr(Original, "seconds_per_case", _ALWAYS_SLOW, raising=False)
     assert files[0] == files[1]
 
 
-class _RacingClock:
-    def monotonic(self):
-        return time.monotonic() * 1e6
+_ALWAYS_SLOW = property(lambda _: 0.5, lambda *_: None)
 
 
 @pytest.mark.parametrize("file", ["m/spread.m", "m/middle.m"])

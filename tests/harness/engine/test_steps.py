@@ -7,8 +7,13 @@ import pytest
 from pyml.parity import check
 from pyml.parity.core.budget import OutOfBudget
 from pyml.parity.core.errors import ParityError
+from pyml.parity.core.model import Pair, Settings
+from pyml.parity.core.target import resolve
 from pyml.parity.engine import differences
 from pyml.parity.engine.coverage.steering import Steering
+from pyml.parity.engine.prepare import live
+from pyml.parity.sides.octave.original import Original
+from pyml.parity.sides.port import load
 
 RARE = "function y = rare(x)\ny = x;\nif x * 3 == 1234.5, y = 0; end\nend\n"
 
@@ -68,3 +73,27 @@ def test_verbose_logs_the_phases_and_what_was_tolerated(pyml, write, tmp_path):
     log = pyml(*command, "--verbose").stderr
     assert "Phase: weighing the evidence" in log and "KeyError: 'hidden'" in log
     assert json.loads((tmp_path / "out.json").read_text())["pairs"][0]["skipped"] == []
+
+
+def test_a_report_is_the_same_however_long_the_calls_take(monkeypatch):
+    def report():
+        port = "lambda x: np.percentile(x, 25)"
+        result = check("@(x) prctile(x, 25)", port, "x(n)", seed=1)
+        return result.counterexample.inputs, [each.evidence for each in result.explanations]
+
+    idle = report()
+    slow = property(lambda _: 0.5, lambda *_: None)
+    monkeypatch.setattr(Original, "seconds_per_case", slow, raising=False)
+    assert report() == idle and "hazen" in idle[1][0]
+
+
+def test_a_slow_original_is_known_by_its_operations(write):
+    def effort(turns):
+        code = f"function y = f(x)\ny = x;\nfor k = 1:{turns}, y = -y; end\nend\n"
+        pair = Pair("f", str(write(f"{turns}/f.m", code)), lambda x: x, "x")
+        loaded = load(pair.port, pair.folder, 30)
+        with live(pair, resolve(pair), loaded, Settings(seed=1)) as ready:
+            return ready.effort
+
+    assert (effort(1000).per_case, effort(1000).is_slow) == (1024, False)
+    assert effort(60_000).is_slow

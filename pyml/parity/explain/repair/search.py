@@ -27,6 +27,7 @@ from pyml.parity.explain.repair.sites import (
     sites_of,
 )
 from pyml.parity.explain.study import Study, size_of
+from pyml.parity.sides.side import PortChannel
 
 # What the search may spend, in lines run. Compiling a function costs one for each few bytes.
 _BUDGET = 900_000
@@ -34,7 +35,7 @@ _BYTES_PER_STEP = 3
 _SECONDS = 8.0  # of processor time, which only a port that is slow in its libraries comes near
 _PEAK_BYTES = 30_000_000
 _LIGHT_BYTES = 120_000  # past which no edit is tried that may square an array's size
-_GROWING = re.compile(r"None|outer|ix_|kron|tile|repeat|keepdims| @ ")
+_GROWING = re.compile(r"\b(None|outer|ix_|kron|tile|repeat|keepdims)\b| @ ")
 _PASSING = 24  # cases that an edit must leave passing
 _PLENTY = 8  # failing cases; an edit that cures so many may break some that are smaller
 _FINALISTS = 10  # edits that are tried on all cases
@@ -62,6 +63,32 @@ class Repair(NamedTuple):
     cured: str  # the share of the failing cases
     kept: int  # passing cases that still pass
     broken: int  # those that do not, all smaller than the witness
+
+
+class _PeakMemory(PortChannel):
+    """The most bytes that a call allocated. What pyml does around the call is not counted."""
+
+    name = "memory"
+
+    @contextlib.contextmanager
+    def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
+        def measured(*arguments: Any, **keywords: Any) -> Any:
+            was_tracing = tracemalloc.is_tracing()
+            tracemalloc.start()
+            tracemalloc.reset_peak()
+            before = tracemalloc.get_traced_memory()[0]
+            try:
+                return function(*arguments, **keywords)
+            finally:
+                self._peak = tracemalloc.get_traced_memory()[1] - before
+                if not was_tracing:
+                    tracemalloc.stop()
+
+        self._peak = 0
+        yield measured
+
+    def after(self, returned: Any) -> int:
+        return self._peak
 
 
 class RepairSearch:
@@ -130,22 +157,11 @@ class RepairSearch:
 
     def _is_affordable(self, trial: Trial) -> bool:
         """Whether the port answers in the sandbox as it did outside, and in little memory."""
-        sandbox, was_tracing = self._study.sandbox, tracemalloc.is_tracing()
+        sandbox = self._study.sandbox
         if not sandbox.cost(trial):
             return False
-
-        def start() -> None:
-            tracemalloc.start()
-            tracemalloc.reset_peak()
-            before.append(tracemalloc.get_traced_memory()[0])
-
-        before: list[int] = []
-        try:
-            sandbox.run([(start, trial)])
-            peak = tracemalloc.get_traced_memory()[1] - before[0]
-        finally:
-            if not was_tracing:
-                tracemalloc.stop()
+        (outcome,) = sandbox.run([(None, trial)], _PeakMemory())
+        peak: int = outcome.channels[_PeakMemory.name]
         self._peak = max(self._peak, peak) if peak < _PEAK_BYTES else self._peak
         return peak < _PEAK_BYTES
 
