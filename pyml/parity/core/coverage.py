@@ -109,7 +109,7 @@ class Coverage:
 
 
 def entry(file: str, name: str, first: int, last: int) -> BranchSite:
-    """The site that tells whether the function on these lines ran."""
+    """Returns the site that tells whether the function on these lines ran."""
     return BranchSite(
         file, first, first, ENTERED + name, "block", True, (first, last), is_entry=True
     )
@@ -131,7 +131,11 @@ def reach(
     unread: Iterable[str],
     counts_main: bool,
 ) -> Reach:
-    """Counts the functions that were called or held by such, and the first source if it is main."""
+    """Returns one side's coverage, from the slots that were reached.
+
+    It counts the functions that were called or that such a one holds, and with `counts_main` all of
+    the first source.
+    """
     main = next(iter(sources), "")
     called = {sites[slot // 2][:2] for slot in reached}
 
@@ -161,6 +165,8 @@ def reach(
 
 
 def _missed(slot: int, site: BranchSite, name: str, blocks: Sequence[BranchSite]) -> Missed:
+    """Returns a missed slot as a report lists it, marked if it lies within another missed block."""
+
     def holds(block: BranchSite) -> bool:
         first, last = block.body or (0, 0)
         if site.kind != "block":  # it may be part of the block's own condition
@@ -173,6 +179,7 @@ def _missed(slot: int, site: BranchSite, name: str, blocks: Sequence[BranchSite]
 
 
 def _short_names(files: Collection[str]) -> dict[str, str]:
+    """Returns each file's name, with its folder too where two have the same."""
     names = [Path(file).name for file in files]
     return {
         file: name if names.count(name) == 1 else "/".join(Path(file).parts[-2:])

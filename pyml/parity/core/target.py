@@ -73,7 +73,9 @@ class Target:
         return modern.applied([*anonymous, *self.files.items()])
 
     def notes(self, run: Collection[Path | None] | None = None) -> list[str]:
-        """What a result has to say about how the original is run, or about these files of it."""
+        """Returns what a result must say if these files, or any, ran as a copy with newer syntax
+        rewritten.
+        """
         constructs = [
             f"{construct} ({', '.join(f.name if f else self.code for f in files[:3])})"
             for construct, every in self.modern.items()
@@ -88,14 +90,16 @@ def is_class(source: Source) -> bool:
 
 
 def variables_of(source: Source) -> set[str]:
-    """The names that any function in it assigns, takes or declares, and those functions' own."""
+    """Returns the names that any function in it assigns, takes or declares, and those functions'
+    own.
+    """
     listed = re.findall(r"\b(?:function|global|persistent)\b([^\n;]*)|@\(([^)]*)\)", source.code)
     declared = re.findall(r"\w+", " ".join(map("".join, listed)))
     return {*source.assigned, *source.parameters, *declared}
 
 
 def home_of(file: Path) -> Path:
-    """The folder that must be on Octave's path for this file to be found."""
+    """Returns the folder that must be on Octave's path for this file to be found."""
     home = file.parent
     while home.name == "private" or home.name.startswith(("+", "@")):
         home = home.parent
@@ -103,6 +107,9 @@ def home_of(file: Path) -> Path:
 
 
 def resolve(pair: Pair) -> Target:
+    """Returns what a pair's `original` names: a file, a subfunction, a function's name
+    or a handle.
+    """
     folders = tuple(_folder(pair.folder / os.path.expanduser(name)) for name in pair.path)
     extra = Source(f"{pair.setup}\n{pair.inputs if isinstance(pair.inputs, str) else ''}")
     here = pair.folder.resolve()
@@ -121,6 +128,7 @@ def resolve(pair: Pair) -> Target:
 
 
 def _in_file(named: Target, file: Path) -> Target:
+    """Returns the target for a .m file: the name to call it by, and the folders that it needs."""
     source = Source.read(file)
     if "\0" in source.text:
         raise ParityError(f"{named.code} is not plain text that Octave can read. Save it as UTF-8.")
@@ -138,6 +146,7 @@ def _in_file(named: Target, file: Path) -> Target:
 
 
 def _within(target: Target, name: str, written: str) -> Target:
+    """Returns the target for one subfunction of a file."""
     from pyml.parity.core.matlab import parser
 
     parsed = parser.parse_file(target.source.text.encode())
@@ -157,7 +166,9 @@ def _within(target: Target, name: str, written: str) -> Target:
 
 
 def _as_started_in(here: Path, target: Target) -> Target:
-    """Octave prefers the current folder's files to those on its path, and to its own."""
+    """Returns it with the pair's folder on its path if it uses a file there, as Octave would find
+    it.
+    """
     if here in target.folders or not any(any(here.glob(found)) for found in ("*.m", "[+@]*")):
         return target
     own = 1 + (target.file.parent.name == "private") if target.file else 0

@@ -41,6 +41,10 @@ class Bench:
         return self.request.names
 
     def run(self, cases: Sequence[Case], *channels: Channel) -> list[Trial]:
+        """Returns a trial for each case.
+
+        The port runs while Octave does, unless it needs Octave's draws.
+        """
         early: list[Outcome] = []
         began = time.monotonic()
 
@@ -94,7 +98,9 @@ class Bench:
         return self.reference.run(cases, replace(self.request.watching(*channels), probe=patience))
 
     def screen(self, cases: Sequence[Case], patience: float, *channels: Channel) -> list[Outcome]:
-        """As `probe_original`, for cases that are likely to be run next, and then cost nothing."""
+        """Returns what `probe_original` does, and remembers the answers, so that running these is
+        free.
+        """
         outcomes = self.probe_original(cases, *channels, patience=patience)
         if len(self._screened) * self.reference.bytes_per_case > _SCREENED_BYTES:
             self._screened.clear()
@@ -103,7 +109,10 @@ class Bench:
         return outcomes
 
     def probe_port(self, cases: Sequence[Case], *channels: Channel) -> list[Outcome]:
-        """As `probe_original`."""
+        """Returns the port's outcomes on inputs that may lie outside the domain.
+
+        Raises Stalled on a hang.
+        """
         request = replace(self._for_port(channels), probe=2 + 3 * self.longest_batch)
         return self.split(cases, self.port.run(cases, request), None)
 
@@ -113,7 +122,11 @@ class Bench:
     def split(
         self, cases: Sequence[Case], ports: list[Outcome], originals: list[Outcome] | None
     ) -> list[Outcome]:
-        """What the port returned, as one value for each output."""
+        """Returns the port's outcomes with one value for each output, and with the conventions
+        undone.
+
+        An answer of the wrong form is an error of the pair if the original answered that case.
+        """
         roots, conventions = self.request.roots, self.request.conventions
         is_whole = len(roots) == 1 and not self.request.by_name
         if is_whole and not conventions:
@@ -135,6 +148,9 @@ class Bench:
         return split
 
     def _parts(self, returned: Any, roots: Sequence[str]) -> Sequence[Any]:
+        """Returns the port's one answer as a value for each output: a tuple's items, or fields by
+        name.
+        """
         if not roots:
             return ()
         if not self.request.by_name and isinstance(returned, tuple | list):

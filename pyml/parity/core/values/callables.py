@@ -57,6 +57,9 @@ class PythonHandle:
         return results[0] if len(results) == 1 else tuple(results)
 
     def _of_arrays(self, arguments: Sequence[Any]) -> list[Any]:
+        """Returns the handle's results for arguments that are not all floats, shaped as the port
+        expects.
+        """
         pairs = [self._convert.from_python(argument) for argument in arguments]
         given, layouts = [value for value, _ in pairs], [form.layout for _, form in pairs]
         key = (*layouts, *(getattr(value, "shape", None) for value in given))
@@ -71,7 +74,7 @@ class PythonHandle:
     def _reading(
         self, given: list[Value], layouts: Sequence[str]
     ) -> tuple[Sequence[bool], list[int]]:
-        """Which vectors are rows, and the rank of each result that holds a single number.
+        """Returns which vectors to pass as rows, and the rank of each result that holds one number.
 
         A 1-D array is neither a row nor a column. The wrong one either fails or broadcasts into
         something larger. An array of one element is stretched, to tell x .^ 2 from sum(x).
@@ -101,6 +104,9 @@ class PythonHandle:
         return best[1:]
 
     def _values(self, arguments: list[Value]) -> list[Value]:
+        """Returns the handle's outputs: from its NumPy twin where that is sure, and else from
+        Octave.
+        """
         try:
             if self._twin:
                 return self._twin(arguments)

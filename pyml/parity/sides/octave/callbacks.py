@@ -22,7 +22,9 @@ Asked = tuple[Handle, tuple[Value, ...], Value]  # a call, and a cell of its out
 
 
 class Callbacks:
-    """It has an Octave of its own, as the pair's is busy with the original while the port runs."""
+    """Answers the port's calls in an Octave of its own, as the pair's is busy while the
+    port runs.
+    """
 
     def __init__(self, target: Target, new_session: Callable[[], Session]) -> None:
         self.count = 0  # of the calls that it has answered
@@ -44,6 +46,9 @@ class Callbacks:
         return list(self._asked.values())
 
     def evaluate(self, handle: Handle, arguments: Sequence[Value]) -> list[Value]:
+        """Returns a handle's outputs for these arguments, from Octave or from an
+        earlier such call.
+        """
         # Shrinking and explaining run the port on the same cases many times.
         key = fingerprint((handle, arguments))
         self.count += 1
@@ -69,7 +74,10 @@ class Callbacks:
             self._session.close(reusable=False)  # it was started among the port's settings
 
     def _outputs(self, code: str) -> int:
-        """The most to ask for. Octave gives fewer where the function behind it has fewer."""
+        """Returns how many outputs to ask a handle for.
+
+        Octave gives fewer if its function has fewer.
+        """
         called = _CALLED.fullmatch(code)
         if called and called[1] == "deal":
             return len(list(statements(called[2] or "", "inputs", ","))) or 1
@@ -77,6 +85,7 @@ class Callbacks:
 
     @functools.cached_property
     def _most_taken(self) -> int:
+        """The most outputs that the original's code takes from any handle that it calls."""
         counts = [1]
         for source in (self._target.source, *self._target.files.values()):
             held = {*source.parameters, *source.assigned, "feval", "eval"}
@@ -114,6 +123,7 @@ def _own_functions(target: Target) -> frozenset[str]:
 
 
 def _values(call: Asked) -> list[Value]:
+    """Returns the outputs of a remembered call, or raises the error that it ended in."""
     handle, _, answer = call
     if isinstance(answer, str):
         raise HandleError(f"{handle.code}: {one_line(answer)}")

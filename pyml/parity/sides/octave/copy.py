@@ -48,16 +48,22 @@ class Copies:
         return self.rewritten(())
 
     def rewritten(self, rewritings: tuple[Rewriting, ...]) -> Copy:
+        """Returns the copy of the original with these rewritings made, writing it when
+        first asked.
+        """
         if rewritings not in self._made:
             self._made[rewritings] = self._make(rewritings)
         return self._made[rewritings]
 
     def parsed(self) -> list[Parsed]:
-        """All that a channel's rewriting is given. It must leave alone any that is not `ok`."""
+        """Returns the files as a channel's rewriting gets them.
+
+        It must leave alone any that is not `ok`.
+        """
         return [parser.parse_file(data, file) for file, data in self._texts.items()]
 
     def as_users(self, text: str) -> str:
-        """A message or a stack, with the user's paths in place of those of the copies."""
+        """Returns a message or a stack with the user's paths in place of those of the copies."""
         if self._scratch and Path(self._scratch.name).name in text:
             for mirror, folder in self._mirrors.items():
                 text = text.replace(mirror + os.sep, str(folder) + os.sep)
@@ -135,11 +141,14 @@ def _edited(data: bytes, file: Path | None, rewritings: tuple[Rewriting, ...]) -
 
 
 def _within(mirrors: dict[Path, Path], file: Path) -> Path:
+    """Returns where one of the user's files is in a copy."""
     return mirrors[home_of(file)] / file.relative_to(home_of(file))
 
 
 def _companions(files: dict[Path, bytes]) -> dict[Path, bytes]:
-    """What Octave looks for only beside a file: private functions, and a class's methods."""
+    """Returns the files that Octave looks for only beside these: private functions, methods and
+    MEX.
+    """
     folders = {file.parent for file in files}
     beside = {folder / "private" for folder in folders}
     beside |= {folder for folder in folders if folder.name[:1] == "@" or folder.name == "private"}
@@ -153,7 +162,9 @@ def _companions(files: dict[Path, bytes]) -> dict[Path, bytes]:
 
 
 def _at_home(parsed: Parsed) -> Iterator[Edit]:
-    """A file that asks where it is hears where the user's own is."""
+    """Yields the edits by which a copied file that asks where it is hears where the
+    user's own is.
+    """
     assigned = {parser.text(n.children[0]) for n in parser.descendants(parsed.root, "assignment")}
     assigned |= {
         parser.text(name)

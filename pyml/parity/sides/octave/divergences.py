@@ -29,7 +29,9 @@ _WHOLE_CONVERSION = re.compile(r"%[-+ #\d.l]*[diuoxXcs]")
 
 
 class AsMatlab(OctaveChannel):
-    """What it saw of a call is the places at which MATLAB's answer was not Octave's."""
+    """Runs the original with MATLAB's answers, and reports the places where those were not
+    Octave's.
+    """
 
     name = "matlab"
 
@@ -60,7 +62,7 @@ class _Rerouting:
 
     @functools.lru_cache(maxsize=2048)  # noqa: B019
     def edits(self, parsed: Parsed) -> list[tuple[str, Edit]]:
-        """Each with the name of its divergence."""
+        """Returns a file's edits, each with the name of its divergence."""
         return list(self._edits(parsed)) if parsed.file in self.files else []
 
     def _edits(self, parsed: Parsed) -> Iterator[tuple[str, Edit]]:
@@ -89,7 +91,7 @@ class _Rerouting:
 
 
 def _constructs(root: Node) -> Iterator[Node]:
-    """The calls, handles and operations that run with a case, the outer before the inner."""
+    """Yields the calls, handles and operations that run with a case, the outer before the inner."""
     waiting = [root]
     while waiting:
         node = regrouped(waiting.pop())
@@ -104,6 +106,7 @@ def _functions(parsed: Parsed) -> Iterator[Node]:
 
 
 def _variables(parsed: Parsed) -> set[str]:
+    """Returns the names that a file assigns or takes, which therefore are no calls."""
     targets = [node.children[0] for node in descendants(parsed.root, "assignment", "iterator")]
     lists = ("function_arguments", "multioutput_variable", "global_operator")
     targets += [name for node in descendants(parsed.root, *lists) for name in node.named_children]
@@ -112,7 +115,7 @@ def _variables(parsed: Parsed) -> set[str]:
 
 
 def _pivot(node: Node) -> Node:
-    """An operator, or the name that is called."""
+    """Returns an operation's operator, or the name that a call calls."""
     return node.children[node.type != "function_call"]
 
 
@@ -121,7 +124,7 @@ def _word(node: Node) -> str:
 
 
 def _is_value(node: Node) -> bool:
-    """Not a field's name, and not what is assigned to."""
+    """Whether a node is evaluated, and is neither a field's name nor what is assigned to."""
     if node.type != "function_call" or not (parent := node.parent):
         return True
     if parent.type == "function_call":  # it is indexed further
@@ -131,6 +134,7 @@ def _is_value(node: Node) -> bool:
 
 
 def _call(parsed: Parsed, node: Node, head: str, outputs: int | None) -> Iterator[Edit]:
+    """Yields the edit that sends a call or a handle through pyml_as_matlab."""
     name = _word(node)
     if node.type == "handle_operator":
         if len(node.children) == 2:
@@ -147,7 +151,9 @@ def _call(parsed: Parsed, node: Node, head: str, outputs: int | None) -> Iterato
 
 
 def _asked(call: Node) -> int | None:
-    """How many outputs, or None for the body of an anonymous function, which cannot know."""
+    """Returns how many outputs a call is asked for; None in an anonymous function, which cannot
+    know.
+    """
     parent = call.parent
     if parent is None or parent.type == "lambda":
         return None
@@ -156,12 +162,18 @@ def _asked(call: Node) -> int | None:
 
 
 def _subscript(parsed: Parsed, node: Node, head: str) -> Iterator[Edit]:
+    """Yields the edit that shows pyml_as_matlab a variable and the part of it that a subscript
+    takes.
+    """
     is_whole = node.parent and node.parent.type not in ("block", "source_file", "function_call")
     if text(node.children[1]) == "(" and is_whole and _asked(node) in (None, 1):
         yield rewrite.wrap(parsed, node, f"{head}, @pyml_last, {_word(node)}, ", ")")
 
 
 def _operation(parsed: Parsed, node: Node, head: str) -> Iterator[Edit]:
+    """Yields the edits that send an operator, or the operands of && and ||, through
+    pyml_as_matlab.
+    """
     left, operator, right = node.children[0], _pivot(node), node.children[-1]
     symbol = text(operator)
     if node.type == "boolean_operator":
@@ -174,6 +186,7 @@ def _operation(parsed: Parsed, node: Node, head: str) -> Iterator[Edit]:
 
 
 def _is_harmless(left: Node, symbol: str, right: Node) -> bool:
+    """Whether an operation needs no edit, or cannot safely be given one."""
     if text(left).endswith("."):  # the grammar reads 1./x as 1. / x, and 2.^k as 2. ^ k
         return True
     if symbol in ("\\", "/"):

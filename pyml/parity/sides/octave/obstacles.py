@@ -59,13 +59,17 @@ class Obstacles:
                 raise obstacle
 
     def on_opening(self, problem: ParityError) -> ParityError:
+        """Returns the clearest error for a fault that came while the original was being opened."""
         message = str(problem).removeprefix("Octave: ")
         if message == str(problem):  # it is pyml's own, as when Octave does not start
             return problem
         return self.behind(Outcome(error=message), only_outcome=True) or problem
 
     def behind(self, outcome: Outcome, only_outcome: bool) -> ParityError | None:
-        """`only_outcome` says that no input at all has been answered."""
+        """Returns the obstacle that this error shows, if any.
+
+        `only_outcome` says that no input at all has been answered.
+        """
         error = outcome.error
         message, _, identifier = error.removesuffix("]").rpartition(" [")
         file, line = self._place(outcome)
@@ -102,6 +106,9 @@ class Obstacles:
     def _by_context(
         self, outcome: Outcome, where: str, code: Source, file: Path | None, only_outcome: bool
     ) -> ParityError | None:
+        """Returns an obstacle that the failing line shows: a dialog, Java, a MEX file or a missing
+        file.
+        """
         error = outcome.error.rstrip(".")
         if not outcome.deliberate and (interface := _INTERFACE.search(code.code)):
             return ParityError(
@@ -125,7 +132,7 @@ class Obstacles:
         return None
 
     def _undefined(self, name: str, error: str) -> str:
-        """What it is, and the remedy."""
+        """Returns what an undefined name is, and the remedy, worded to follow that name."""
         if package := _PACKAGE.search(error):
             remedy = self._setting("packages", package[1]) if package[2] else _install(package[1])
             return f"which is in Octave's {package[1]} package. {remedy}"
@@ -150,6 +157,9 @@ class Obstacles:
         )
 
     def _compiled(self, name: str) -> str:
+        """Returns the remedy if a nearby file of this name is MEX source, MEX or P-code; else
+        nothing.
+        """
         files = {file.suffix.lower(): file for file in self._around.get(name, ())}
         for suffix in (suffix for suffix in _MEX_SOURCES if suffix in files):
             build = f"mkoctfile --mex {self._shown(files[suffix])}"
@@ -167,16 +177,21 @@ class Obstacles:
         return project.files_around(self._pair.folder, self._target.folders[:1])
 
     def _setting(self, key: str, value: str) -> str:
+        """Returns how to add a value to a setting, in the words of the interface that is in use."""
         if self._pair.config:
             return f"Add it to {self._pair.config.name}: {key} = [{json.dumps(value)}]"
         return f"Add --{key.removesuffix('s')} {value}, or {key}=[{json.dumps(value)}] in Python."
 
     def _place(self, outcome: Outcome) -> tuple[Path | None, int]:
+        """Returns the user's file and line that are innermost in an error's stack."""
         frames = ((self._own_file(frame.file), frame.line) for frame in outcome.stack)
         return next(((file, max(line, 0)) for file, line in frames if file), (None, 0))
 
     def _first_mention(self, name: str) -> str:
-        """For a superclass, which is missed where an object is made and not where it is named."""
+        """Returns the file and line that first name a class.
+
+        A missing superclass raises where an object is made, and not where it is named.
+        """
         for file, source in self._target.files.items():
             for number, line in enumerate(source.text.splitlines(), 1):
                 if name in Source(line).code:
@@ -184,7 +199,9 @@ class Obstacles:
         return ""
 
     def _own_file(self, name: str) -> Path | None:
-        """A private copy may have been running in its place."""
+        """Returns the user's file of this name, in whose place a private copy may have been
+        running.
+        """
         alike = [file for file in self._target.files if file.name == Path(name).name]
         return Path(name) if Path(name) in alike else next(iter(alike), None)
 

@@ -149,6 +149,10 @@ class Original:
     def run(
         self, cases: Sequence[Case], request: Request, meanwhile: Callable[[], None] | None = None
     ) -> list[Outcome]:
+        """Returns an outcome for each case.
+
+        The batch is run again if it turns out to plot or to draw.
+        """
         if not cases:
             return []
         compared = request.compared_channels
@@ -203,7 +207,10 @@ class Original:
         request: Request,
         meanwhile: Callable[[], None] | None,
     ) -> Reply:
-        """Quick calls go together, until a fault or a written file must be put to its case."""
+        """Returns Octave's reply.
+
+        Quick calls go together, until a fault or a written file needs its case.
+        """
         is_quick = count >= _FEWEST_TOGETHER and 0 < self.seconds_per_case < _QUICK
         is_plain = not (fields["careful"] or fields["channels"] or fields["listed"])
         if is_quick and is_plain and fields["columns"] and self._may_go_together:
@@ -219,6 +226,7 @@ class Original:
         return self.session.ask("run", fields | {"together": 0}, meanwhile, patience)
 
     def enable_graphics(self) -> bool:
+        """Sets Octave up to keep figures, and returns whether it has a toolkit to do so."""
         if self._can_draw is None:
             self.plots, self._can_draw = True, self.session.enable_graphics()
         return self._can_draw
@@ -258,6 +266,7 @@ class Original:
     def _fields(
         self, cases: Sequence[Case], request: Request, channels: Sequence[OctaveChannel]
     ) -> dict[str, Any]:
+        """Returns the request for a batch, as pyml_run.m reads it."""
         is_script = self.target.is_script
         asked = 1 if is_script else request.asked
         keep = sorted({output.position + 1 for output in request.outputs if not output.channel})
@@ -304,6 +313,7 @@ class Original:
         }
 
     def _outcomes(self, reply: Reply, count: int, request: Request) -> list[Outcome]:
+        """Returns the answers in a reply, each with the random numbers that it drew."""
         rows = _rows(reply["results"], count)
         if "draws" not in reply:
             return list(many(Outcome, rows))
@@ -317,6 +327,9 @@ class Original:
         return outcomes
 
     def _script_outcome(self, variables: dict[str, Value], request: Request) -> Outcome:
+        """Returns the variables of a script's workspace that are its outputs, or all if none is
+        named.
+        """
         spared = re.search(r"\bclear\w*\b[^\n;]*-(x|ex\w+)\b", self.target.source.code)
         if variables.pop("pyml_uncleared", None) is None and request.names and not spared:
             raise _cleared(request)
@@ -339,6 +352,7 @@ def ask_octave(
 
 
 def _cleared(request: Request) -> ParityError:
+    """Returns the error for a script whose own `clear` erases its inputs."""
     return ParityError(
         f"the script's own 'clear' erases the declared inputs ({', '.join(request.names)}). "
         'Check it with inputs = "", or remove the clear.'
@@ -346,14 +360,17 @@ def _cleared(request: Request) -> ParityError:
 
 
 def _listed(case: Case) -> Array:
+    """Returns a case's arguments as one cell, with options named and omitted arguments left out."""
     return cell(passed(case.values, [form.keyword for form in case.forms]))
 
 
 def _columns(rows: Sequence[tuple[Value, ...]]) -> list[Array]:
+    """Returns a cell for each argument, with its value in every row."""
     return [cell(column) for column in zip(*rows, strict=True)]
 
 
 def _rows(columns: Array, count: int) -> list[tuple[Value, ...]]:
+    """Returns a tuple for each case, from Octave's cell for each output."""
     lists = [column.ravel().tolist() for column in columns.flat]
     return list(zip(*lists, strict=True)) if lists else [()] * count
 
@@ -364,13 +381,17 @@ def draw_of(logged: dict[str, Value]) -> Draw:
 
 
 def _playback(draws: tuple[Draw, ...] | None) -> Value:
+    """Returns earlier draws in the form in which Octave plays them back."""
     if not draws:
         return np.zeros((0, 0))
     return plain([draw._asdict() | {"bounds": np.array([draw.bounds], float)} for draw in draws])
 
 
 def _step(derivation: Derivation, names: list[str]) -> dict[str, Any]:
-    """A derivation as an anonymous function of the names that it uses. Adds its own to `names`."""
+    """Returns a `let` or `where` as an anonymous function of the names that it uses.
+
+    The name that it defines is added to `names`.
+    """
     root, *fields = derivation.name.split(".")
     code = f"({derivation.code})"
     if fields:

@@ -19,7 +19,7 @@ _ENVELOPE = 3  # levels of nesting that a reply adds around a value
 
 
 def plain(value: Any) -> Value:
-    """A request's own fields as Octave values: lists become cells, numbers doubles."""
+    """Returns a request's own fields as Octave values: lists become cells, and numbers doubles."""
     if isinstance(value, list):
         return cell([plain(item) for item in value])
     if isinstance(value, dict):
@@ -59,14 +59,19 @@ class Session:
         return can_draw
 
     def usage(self, clears: bool) -> Usage:
-        """`clears` says that the code may clear functions, which Octave then knows only by name."""
+        """Returns the files that Octave has run and read.
+
+        `clears` says that the code may clear functions, which Octave then knows only by name.
+        """
         reply = self.ask("usage", {})
         self.folder.note_usage()
         self._usage.code |= files.code_run(reply, clears)
         return self._usage.without([*files.library(reply), self.folder.root])
 
     def functions_run(self, clears: bool) -> set[str]:
-        """By the stems of their files, whether it was the user's file that ran or a copy."""
+        """Returns the stems of the files that have run, whether it was the user's file that ran or
+        a copy.
+        """
         reply = self.ask("usage", {})
         run = (*map(Path, reply["files"].flat), *files.code_run(reply, clears))
         return {file.stem for file in run}
@@ -78,7 +83,7 @@ class Session:
         meanwhile: Callable[[], None] | None = None,
         timeout: float | None = None,
     ) -> Reply:
-        """Carry out a request, running `meanwhile` here while Octave works."""
+        """Returns Octave's reply to a request, running `meanwhile` here while Octave works."""
         budget.check()  # here it costs no Octave
         with watching(None):  # a port may be calling, for the value of a function handle
             try:
@@ -102,12 +107,16 @@ class Session:
         meanwhile: Callable[[], None] | None,
         timeout: float | None,
     ) -> Reply:
+        """Returns the reply to one try at a request, first opening a new Octave if there is none
+        alive.
+        """
         while self._process is None or not self._process.alive:
             self._process = self._acquire()
             self._open_in(self._process)
         return self._exchange(self._process, action, fields, meanwhile, timeout) if action else {}
 
     def _open_in(self, octave: process.Process) -> None:
+        """Gives an Octave a new private folder, and opens the pair in it."""
         places = [self._opening["folder"], *self._opening["folders"]]
         self.folder = WorkFolder(
             octave.scratch, list(map(Path, places)), self._usage, octave.is_confined
@@ -124,6 +133,7 @@ class Session:
             self._exchange(octave, "open", self._opening)
 
     def _acquire(self) -> process.Process:
+        """Returns an idle Octave in which no other pair's `setup` has run."""
         while (octave := process.acquire()).setup not in ("", self._opening["setup"]):
             octave.close()
         octave.setup = self._opening["setup"]
@@ -137,6 +147,9 @@ class Session:
         meanwhile: Callable[[], None] | None = None,
         timeout: float | None = None,
     ) -> Reply:
+        """Sends one request and returns its reply, answering Octave's questions on
+        files meanwhile.
+        """
         limits = {"levels": MAX_NESTING + _ENVELOPE, "most": MAX_ELEMENTS}
         if action == "open":
             fields = {**fields, "work": str(self.folder.home), "temp": str(self.folder.temp)}

@@ -43,7 +43,9 @@ class Definition:
 
 
 def probe_call(method: str, *arguments: ast.expr | int | str) -> ast.Call:
-    """A call of a method of the probe, for a rewriting to put in the code."""
+    """Returns the tree of a call of one of the probe's methods, for a rewriting to put
+    in the code.
+    """
     given = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
     return ast.Call(ast.Attribute(ast.Constant(_PROBE), method, ast.Load()), given, [])
 
@@ -64,6 +66,7 @@ class Instrumented:
         self._edit(self.definitions)
 
     def _edit(self, definitions: Iterable[Definition]) -> None:
+        """Rewrites and compiles these definitions, ready to be installed."""
         for definition in definitions:
             node = copy.deepcopy(definition.node)
             self._rewriting(node, definition)
@@ -122,6 +125,7 @@ class Instrumented:
 
     @contextlib.contextmanager
     def installed(self) -> Iterator[None]:
+        """Gives the port's functions their edited code, for as long as this lasts."""
         before = {function: function.__code__ for function in self._codes}
         self.clear_caches()
         try:
@@ -145,7 +149,10 @@ def code_of(loaded: Loaded) -> PortCode:
 
 
 class _Walk:
-    """Follows the names in the code. An attribute counts if any code that was found names it."""
+    """Finds the port's functions by following the names in its code.
+
+    An attribute of a module or a class counts if any code that was found names it.
+    """
 
     def __init__(self, loaded: Loaded) -> None:
         self.found: list[Definition] = []
@@ -165,7 +172,7 @@ class _Walk:
         self.add([loaded.function])
 
     def add(self, values: Iterable[object]) -> None:
-        """Follow these values too. Each waits with the function that named it, and how."""
+        """Follows these values too, and all that they lead to."""
         waiting: list[tuple[object, Any, bool]] = [(value, None, False) for value in values]
         while waiting:
             for value, namer, is_item in waiting:  # which grows meanwhile
@@ -186,6 +193,9 @@ class _Walk:
                     yield value
 
     def _follow(self, value: Any) -> list[object]:
+        """Returns the values to which this one leads, and notes it if it is one of the port's
+        functions.
+        """
         kind = type(value)
         if kind is types.FunctionType:
             return self._function(value)
@@ -207,6 +217,9 @@ class _Walk:
         return []
 
     def _function(self, function: types.FunctionType) -> list[object]:
+        """Notes a function of the port's, and returns what its globals, closure and
+        defaults hold.
+        """
         code = function.__code__
         module = function.__globals__.get("__name__") or ""
         if not self.is_own(module, code.co_filename):  # it may be a wrapper of one of the port's
@@ -233,7 +246,10 @@ class _Walk:
         return [*held, *(function.__defaults__ or ())]
 
     def _leave_out(self, function: Any) -> list[object]:
-        """Edited code would break the compiler, or be kept by it, and would not run as Python."""
+        """Notes a function that a library compiles, and returns nothing to follow.
+
+        Edited code would break the compiler, or be kept by it, and would not run as Python.
+        """
         function = inspect.unwrap(function) if callable(function) else None
         if type(function) is types.FunctionType:
             self._seen[id(function)] = function
@@ -242,6 +258,9 @@ class _Walk:
         return []
 
     def _adopt(self, value: object) -> None:
+        """Counts the package that this value comes from as the port's own, even if it
+        is installed.
+        """
         name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
         self._packages.add(str(name).partition(".")[0])
 

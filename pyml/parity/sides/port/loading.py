@@ -105,7 +105,10 @@ class Loaded:
 def load(
     port: str | Callable[..., Any], folder: Path, timeout: float, path: Sequence[Path] = ()
 ) -> Loaded:
-    """`path` is the original's, on which the port too finds the files that `folder` lacks."""
+    """Returns the port, imported among its own modules and behind its private folder.
+
+    `path` is the original's, on which the port too finds the files that `folder` lacks.
+    """
     if callable(port):
         scope = getattr(port, "__globals__", None)
         return _described(port, Surroundings([folder, *path], scope=scope))
@@ -146,6 +149,10 @@ def load(
 def _guarded_import(
     imported: Callable[[], Any], surroundings: Surroundings, text: str, timeout: float
 ) -> Any:
+    """Returns what an import gives.
+
+    It is tried again if it lacked a data file that can be supplied.
+    """
     while True:
         try:
             with guarded(timeout), surroundings.visible(), Replay().installed():
@@ -164,11 +171,15 @@ def _guarded_import(
 
 
 def describe(problem: BaseException) -> str:
+    """Returns an exception on one line, with its type."""
     message = " ".join(str(problem).split())[:400]
     return f"{type(problem).__name__}: {message}".removesuffix(": ")
 
 
 def _described(function: Callable[..., Any], surroundings: Surroundings) -> Loaded:
+    """Returns a function that was handed over alive as a port, with a label and a way
+    to import it.
+    """
     module = getattr(function, "__module__", None)
     name = getattr(function, "__qualname__", None) or type(function).__name__
     if module in (None, "__main__") or not name.isidentifier():
@@ -180,7 +191,7 @@ def _described(function: Callable[..., Any], surroundings: Surroundings) -> Load
 
 
 def _locate(file: Path, written: str) -> tuple[Path | None, str, list[Path]]:
-    """The file to run, its module's name and the folders that its imports need.
+    """Returns the file to run, its module's name and the folders that its imports need.
 
     There is no file to run if it is to be imported from a package.
     """
@@ -197,7 +208,7 @@ def _locate(file: Path, written: str) -> tuple[Path | None, str, list[Path]]:
 
 
 def _run_file(file: Path) -> types.ModuleType:
-    """Compiled afresh and under a name of its own, so it is never confused with another."""
+    """Returns the file's module, compiled afresh and under a name that no other module has."""
     module = types.ModuleType(f"pyml_port_{file.stem.replace('.', '_')}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
@@ -206,6 +217,7 @@ def _run_file(file: Path) -> types.ModuleType:
 
 
 def _attribute(module: types.ModuleType, path: str, text: str) -> Callable[..., Any]:
+    """Returns the function at a dotted name in a module. Raises a clear error if there is none."""
     found: Any = module
     for name in path.split("."):
         if not hasattr(found, name):
@@ -219,6 +231,7 @@ def _attribute(module: types.ModuleType, path: str, text: str) -> Callable[..., 
 
 
 def _from_lambda(text: str, surroundings: Surroundings) -> Loaded:
+    """Returns a lambda given as text as a port, with each free name in it imported as a module."""
     tree = ast.parse(text, "<port>", "eval")
     if not isinstance(tree.body, ast.Lambda):
         raise ParityError(f"'{text}' is not a single lambda: put its results in parentheses")

@@ -38,6 +38,7 @@ class OwnModules:
 
     @contextlib.contextmanager
     def visible(self) -> Iterator[None]:
+        """Puts this port's modules and path in place of any others, for as long as this lasts."""
         taken = (self._hidden | self.modules.keys()) & sys.modules.keys()
         others = {name: sys.modules.pop(name) for name in taken}
         before, path = set(sys.modules), sys.path[:]
@@ -54,13 +55,16 @@ class OwnModules:
             sys.modules.update(others)
 
     def _own(self, names: Collection[str]) -> set[str]:
+        """Returns those of these modules that belong to the port, and can be imported afresh."""
         units = {name for name in names if "." not in name or name.startswith("pyml.")}
         units = set(map(_unit, units)) - LIBRARIES - {"pyml.parity"}
         units = {u for u in units if u == self.package or ((at := _place(u)) and is_users(at))}
         return _importable_again(units | {_unit(name) for name in self.modules}, names)
 
     def _can_be_found(self, unit: str) -> bool:
-        """A module that was made by hand, or loaded from a path, could not be imported again."""
+        """Whether a package could be imported again, as one made by hand or loaded by path could
+        not.
+        """
         module = sys.modules.pop(unit)
         try:
             found = machinery.PathFinder.find_spec(unit, self._path) if "." not in unit else None
@@ -70,20 +74,23 @@ class OwnModules:
 
 
 def _unit(name: str) -> str:
-    """The top package, which is shared or owned as a whole. The sample ports are apart."""
+    """Returns the top package, which is shared or owned as a whole. Each sample port is its own."""
     parts = name.split(".")
     return ".".join(parts[:2]) if parts[0] == "pyml" else parts[0]
 
 
 def _place(name: str) -> str:
-    """Read from its namespace, as asking a lazy module for an attribute would load it."""
+    """Returns a module's file or folder.
+
+    It reads the namespace, so that no lazy module is loaded.
+    """
     names = getattr(sys.modules.get(name), "__dict__", {})
     file = names.get("__file__") or next(iter(names.get("__path__") or ()), "")
     return file if isinstance(file, str) else ""
 
 
 def _importable_again(units: set[str], names: Collection[str]) -> set[str]:
-    """The modules of these packages, but for a package with compiled code."""
+    """Returns the modules of these packages, leaving out any package that has compiled code."""
     starts = tuple(units)
     members = {name: _unit(name) for name in names if name.startswith(starts)}
     compiled = {unit for name, unit in members.items() if _place(name).endswith(EXTENSIONS)}

@@ -48,7 +48,7 @@ class State:
             undo()
 
     def _note(self, value: Any) -> list[Any]:
-        """Remember how to put it back, and give what it holds."""
+        """Remembers how to put a value back as it is now, and returns what it holds."""
         if isinstance(value, np.ndarray):
             if value.flags.writeable:
                 self._undo.append(functools.partial(np.copyto, value, value.copy()))
@@ -70,6 +70,7 @@ class State:
         return self._note_code(value)
 
     def _note_code(self, value: Any) -> list[Any]:
+        """As `_note`, for a function, a module, a class or an object of the port's own."""
         if isinstance(value, types.FunctionType):
             if not self._is_own(value.__globals__):
                 return [getattr(value, "__wrapped__", None)]
@@ -97,6 +98,7 @@ class State:
 
 
 def _rebind(scope: dict[str, Any], name: str, value: Any) -> None:
+    """Gives a global its earlier value, or removes it if it had none."""
     if value is _ABSENT:
         scope.pop(name, None)
     else:
@@ -104,18 +106,22 @@ def _rebind(scope: dict[str, Any], name: str, value: Any) -> None:
 
 
 def _as_new(value: Any) -> Any:
-    """A counter cannot be wound back, so only copies of it are used."""
+    """Returns a fresh copy of an `itertools.count`, which cannot be wound back; else the value
+    itself.
+    """
     if type(value) is itertools.count:
         return itertools.count(*map(ast.literal_eval, repr(value)[6:-1].split(", ")))
     return value
 
 
 def _refill(container: Any, items: Any) -> None:
+    """Gives a container these items, in place."""
     container.clear()
     (container.update if isinstance(container, dict | set) else container.extend)(items)
 
 
 def _reset_class(owner: type, attributes: dict[str, Any]) -> None:
+    """Gives a class the attributes that it had, and removes any that it has gained."""
     for name, now in list(vars(owner).items()):
         if name not in attributes:
             delattr(owner, name)
