@@ -27,7 +27,7 @@ from pyml.parity.core.values import (
     paths,
 )
 from pyml.parity.engine.calls import positions
-from pyml.parity.engine.calls.scores import Observed, is_one_less, is_same, wrong_in
+from pyml.parity.engine.calls.scores import Experiment, is_one_less, is_same, wrong_in
 from pyml.parity.inputs.calls import leaves
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.call import matching_name
@@ -60,7 +60,7 @@ class Moves:
     outputs_are_declared: bool
     known_subscripts: list[Line] | None = None  # in a replay, which cannot probe
 
-    def after(self, lines: Lines, observed: Observed) -> Iterator[Move]:
+    def after(self, lines: Lines, observed: Experiment) -> Iterator[Move]:
         refuses = bool(observed.trial.port.error)
         if not refuses:
             shifted = [key for key, text in (*self.declared.lines, *lines) if text == "index"]
@@ -205,7 +205,7 @@ def _in_columns(columns: Sequence[int]) -> str:
     return f"index in column{'s' * (len(columns) > 1)} {', '.join(str(c + 1) for c in columns)}"
 
 
-def _output_moves(observed: Observed, searched: set[str]) -> Iterator[Move]:
+def _output_moves(observed: Experiment, searched: set[str]) -> Iterator[Move]:
     trial, outputs = observed
     try:
         matching = match(outputs, trial.original.values, trial.port.values)

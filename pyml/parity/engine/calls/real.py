@@ -13,8 +13,8 @@ from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, Undecided, tolerated
 from pyml.parity.core.model import DEFAULT_CASES, Case, Form, Pair, Settings
 from pyml.parity.core.values import OMITTED, count_elements
+from pyml.parity.engine.calls.experimenter import Experimenter
 from pyml.parity.engine.calls.moves import Lines, Moves
-from pyml.parity.engine.calls.observer import Observer
 from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
 from pyml.parity.engine.calls.screen import Screen
 from pyml.parity.engine.subjects.base import ChosenOutputs
@@ -63,7 +63,7 @@ def on_real_calls(
     hints: Hints,
 ) -> Real:
     names, cases = _arranged(captured, original, port.loaded)
-    said = declared.Declared(pair.arguments, names)
+    said = declared.DeclaredArguments(pair.arguments, names)
     conventions = Conventions((*said.lines, *pair.conventions), pair.folder)
     cases = [case for case in cases if is_wanted(case, names, conventions)]
     if conventions.rule(NARGIN).as_port_takes:
@@ -72,7 +72,7 @@ def on_real_calls(
     if not cases:
         raise Undecided(f"[conventions] leaves out all {len(captured.calls)} of its real calls")
     cases.sort(key=lambda case: count_elements(case.values))
-    observer = Observer(pair.outputs, names, original, port, conventions)
+    observer = Experimenter(pair.outputs, names, original, port, conventions)
     moves = Moves(
         conventions,
         names,
@@ -167,7 +167,7 @@ def _arranged(
 
 
 def _proposal(
-    reconciler: Reconciler, observer: Observer, declared: Conventions, learnt: Lines
+    reconciler: Reconciler, observer: Experimenter, declared: Conventions, learnt: Lines
 ) -> str:
     """Lines that pyml may not adopt itself, under which the judge passes real calls that fail now.
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from pyml.parity.core.conventions import Conventions, as_toml
 from pyml.parity.core.model import Case, Trial
 from pyml.parity.engine.calls.moves import Lines, Moves
-from pyml.parity.engine.calls.scores import AGREES, Observed, score
+from pyml.parity.engine.calls.scores import AGREES, Experiment, score
 
 _FEWEST, _MOST = 8, 250  # experiments
 _ROUNDS = 8
 _SAMPLE = 24  # calls on which a move is weighed
 _TRIED_ON = 3  # failing calls, and also moves that help one of them
 
-Observe = Callable[[Conventions, Sequence[Case]], list[Observed]]
+Observe = Callable[[Conventions, Sequence[Case]], list[Experiment]]
 
 
 def worked_out(learnt: Lines) -> list[str]:
@@ -34,7 +34,7 @@ class Reconciler:
         self._experiments = self._left = min(max(experiments, _FEWEST), _MOST)
         # However slow a port is to answer, it mostly refuses an argument at once.
         self._refusal_cost = max(self._experiments / _MOST, 1 / 8)
-        self._seen: dict[tuple[Lines, int], tuple[float, Observed]] = {}
+        self._seen: dict[tuple[Lines, int], tuple[float, Experiment]] = {}
         self._all = range(len(moves.cases))
         self._sample = sorted({*self._all[:4], *self._all[:: len(self._all) // _SAMPLE + 1]})
 

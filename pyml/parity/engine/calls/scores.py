@@ -18,12 +18,12 @@ AGREES = 2.0  # a call scores 0 if the port raises, and otherwise from 1 to this
 _CLOSE = 1e-6
 
 
-class Observed(NamedTuple):
+class Experiment(NamedTuple):
     trial: Trial
     outputs: Sequence[Output]
 
 
-def score(observed: Observed) -> float:
+def score(observed: Experiment) -> float:
     trial = observed.trial
     if trial.original.error:
         return AGREES
@@ -64,4 +64,4 @@ def is_one_less(leaf: Leaf, wrong: Any) -> bool:
 
 def is_same(original: Value, port: Any) -> bool:
     trial = Trial(Case((), ()), Outcome((original,)), Outcome((port,)))
-    return score(Observed(trial, [Output("value")])) == AGREES
+    return score(Experiment(trial, [Output("value")])) == AGREES

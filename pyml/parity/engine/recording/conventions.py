@@ -9,12 +9,12 @@ from pyml.parity.core.conventions import Conventions, Line
 from pyml.parity.core.model import Case, Outcome, Pair, Trial
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import count_elements
+from pyml.parity.engine.calls.experimenter import Experimenter
 from pyml.parity.engine.calls.moves import Lines, Moves
-from pyml.parity.engine.calls.observer import Observer
 from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
-from pyml.parity.engine.calls.scores import AGREES, Observed, score
+from pyml.parity.engine.calls.scores import AGREES, Experiment, score
 from pyml.parity.engine.recording.contents import Recording
-from pyml.parity.inputs.calls.declared import Declared
+from pyml.parity.inputs.calls.declared import DeclaredArguments
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.reference import LiveReference
 
@@ -31,7 +31,7 @@ def subscripts(
     if not (cases := _real_calls(pair, recording)):
         return []
     declared, names = _declared(pair, recording), recording.arguments
-    probe = Observer(pair.outputs, names, original, bench.port, declared).probe
+    probe = Experimenter(pair.outputs, names, original, bench.port, declared).probe
     return Moves(declared, names, cases, original.target, bench.port.loaded, probe, True).subscripts
 
 
@@ -87,7 +87,7 @@ def recounted(recording: Recording, bench: Bench) -> str:
 
 
 def _declared(pair: Pair, recording: Recording) -> Conventions:
-    said = Declared(pair.arguments, recording.arguments)
+    said = DeclaredArguments(pair.arguments, recording.arguments)
     return Conventions((*said.lines, *pair.conventions), pair.folder)
 
 
@@ -103,10 +103,10 @@ def _under(bench: Bench, conventions: Conventions) -> Bench:
     return replace(bench, request=replace(bench.request, conventions=conventions))
 
 
-def _observed(bench: Bench, conventions: Conventions, cases: Sequence[Case]) -> list[Observed]:
+def _observed(bench: Bench, conventions: Conventions, cases: Sequence[Case]) -> list[Experiment]:
     bench = _under(bench, conventions)
     answers = bench.reference.run(cases, bench.request)
     drawn = [c._replace(draws=a.draws or None) for c, a in zip(cases, answers, strict=True)]
     outputs = [output for output in bench.outputs if not output.channel]
     trials = map(Trial, cases, answers, bench.run_port(drawn))
-    return [Observed(trial, outputs) for trial in trials]
+    return [Experiment(trial, outputs) for trial in trials]

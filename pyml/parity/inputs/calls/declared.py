@@ -15,7 +15,7 @@ from pyml.parity.inputs.calls.parts import Bounds
 _MOST_MODELS = 6
 
 
-class Declared:
+class DeclaredArguments:
     def __init__(self, arguments: Sequence[tuple[str, str]], names: Sequence[str]) -> None:
         self.lines: list[Line] = []
         self.bounds: dict[Path, Bounds] = {}

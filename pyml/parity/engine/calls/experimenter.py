@@ -7,7 +7,7 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.errors import Stalled, tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import parse_outputs
-from pyml.parity.engine.calls.scores import Observed
+from pyml.parity.engine.calls.scores import Experiment
 from pyml.parity.engine.subjects.base import ChosenOutputs
 from pyml.parity.engine.subjects.function import FunctionSubject
 from pyml.parity.sides.bench import Bench
@@ -16,7 +16,7 @@ from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
 
-class Observer:
+class Experimenter:
     def __init__(
         self,
         text: str | None,
@@ -32,7 +32,7 @@ class Observer:
         self._answers: dict[tuple[int, str, int | None], Outcome] = {}
         self._counts: dict[tuple[Conventions, int], int] = {}
 
-    def observe(self, conventions: Conventions, cases: Sequence[Case]) -> list[Observed]:
+    def observe(self, conventions: Conventions, cases: Sequence[Case]) -> list[Experiment]:
         plain = Request(self._names, plots=self._original.plots, conventions=conventions)
         returned = self._port.run(cases, plain)
         counts = list(map(self._count, returned))
@@ -54,7 +54,7 @@ class Observer:
             cases = [case._replace(asked=None) for case in cases]
         ports = Bench(self._original, self._port, request).split(cases, returned, None)
         trials = map(Trial, cases, self._answered(cases, text, request), ports)
-        return [Observed(trial, wanted) for trial in trials]
+        return [Experiment(trial, wanted) for trial in trials]
 
     def probe(self, case: Case) -> Outcome:
         request = Request(self._names, asked=case.asked or 0)
