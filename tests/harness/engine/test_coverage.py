@@ -11,6 +11,7 @@ from pyml.parity.core.config import read_pairs
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.matlab import rewrite
 from pyml.parity.core.model import Settings
+from pyml.parity.engine.coverage import plan, steering
 from pyml.parity.engine.report.html import to_html
 from pyml.parity.engine.report.json import to_json
 from pyml.parity.engine.verify import verify
@@ -51,13 +52,21 @@ def level(write):
 @pytest.mark.parametrize(
     "name",
     [
-        *("product window", "two masks", "strict bound", "check digit", "left-out word"),
+        *("product window", "two masks", "check digit", "left-out word"),
         *("case label", "blocks", "through let", "added closeness", "left-out cap"),
-        *("pattern", "added tuple", "negative radicand", "two flags"),
+        *("pattern", "added tuple", "negative radicand"),
     ],
 )
 def test_a_bug_in_a_rare_branch_is_found(name, tmp_path):
     assert RARE["check_twin"](name, False, 1, tmp_path).verdict == "differ"
+
+
+@pytest.mark.parametrize("stage", plan.STAGES, ids=lambda stage: stage.name)
+def test_each_stage_of_steering_finds_a_bug_that_the_others_miss(stage, tmp_path, monkeypatch):
+    seed = 2 if stage.example == "header bytes" else 1  # at 1, its first case happens to differ
+    assert RARE["check_twin"](stage.example, False, seed, tmp_path).verdict == "differ"
+    monkeypatch.setattr(steering, "STAGES", [other for other in plan.STAGES if other is not stage])
+    assert RARE["check_twin"](stage.example, False, seed, tmp_path).verdict == "agree"
 
 
 @pytest.mark.parametrize("name", ["product window", "threshold digit", "blocks"])
