@@ -111,11 +111,21 @@ class Form(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """What was drawn for a case: one array for each variable of the spec, before any `let`."""
+    """The part of a case that may be edited: its named sizes, and its arrays.
+
+    From a spec, there is one array for each variable, before any `let`. In a variation of a real
+    call, there is one for each array or text of that call that may change.
+    """
 
     sizes: Mapping[str, int]
     arrays: tuple[Array, ...]
-    families: tuple[str, ...] = ()
+    families: tuple[str, ...] = ()  # the kind of values that each array was drawn with
+    domain: Any = None  # the `CallDomain` of the real call that it varies; None if from a spec
+    places: Mapping[str, Sequence[int]] = _NOTHING  # of that call, which it holds along each size
+
+    def with_arrays(self, arrays: Iterable[Array]) -> Sample:
+        """Returns the sample with other arrays of the same shapes, which belong to no family."""
+        return Sample(self.sizes, tuple(arrays), (), self.domain, self.places)
 
 
 class Draw(NamedTuple):

@@ -1,1 +1,1 @@
-"""Where cases come from."""
+"""Where cases come from: a spec, inference, examples or real calls; and how they are edited."""

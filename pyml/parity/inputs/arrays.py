@@ -1,18 +1,19 @@
-"""Questions about one array within an argument."""
+"""Simple questions about one array: whether it holds numbers, whole ones, and in what shape."""
 
 from typing import Any
 
 import numpy as np
 
-from pyml.parity.core.values import Value, is_sparse
+from pyml.parity.core.values import Array, Value, is_sparse
 
 
 def is_numbers(value: Value) -> bool:
+    """Returns whether it is a numeric or logical array, dense or sparse."""
     return (isinstance(value, np.ndarray) and value.dtype.kind in "biufc") or is_sparse(value)
 
 
 def is_whole(array: Any) -> bool:
-    """Whether it holds only whole numbers, each of which a double holds exactly."""
+    """Returns whether it holds only whole numbers, each of which a double holds exactly."""
     numbers = array.data if is_sparse(array) else array
     if numbers.dtype.kind != "f":
         return bool(numbers.dtype.kind != "c")
@@ -20,4 +21,9 @@ def is_whole(array: Any) -> bool:
 
 
 def is_vector(shape: tuple[int, ...]) -> bool:
+    """Returns whether this is the shape of a row, a column or a single number."""
     return len(shape) == 2 and 1 in shape
+
+
+def is_square(array: Array) -> bool:
+    return array.ndim == 2 and array.shape[0] == array.shape[1]

@@ -11,6 +11,7 @@ from pyml.parity.sides.reference import LiveReference
 
 
 def examples_of(pair: Pair, original: LiveReference, assembler: Assembler | None) -> list[Case]:
+    """Returns the pair's examples as cases. `assembler` is that of its spec, if it has one."""
     if isinstance(pair.examples, str):
         return _in_file(pair, original, assembler)
     if all(isinstance(example, Case) for example in pair.examples):
@@ -21,7 +22,10 @@ def examples_of(pair: Pair, original: LiveReference, assembler: Assembler | None
 
 
 def _in_file(pair: Pair, original: LiveReference, assembler: Assembler | None) -> list[Case]:
-    """Variables named like the arguments, or a cell `cases` with a row for each case."""
+    """Returns the cases in the pair's .mat file, which Octave reads.
+
+    It holds a variable named like each argument, or a cell `cases` with a row for each case.
+    """
     file = pair.folder / str(pair.examples)
     if not file.is_file():
         raise ParityError(f"there is no file {pair.examples}")
@@ -38,8 +42,8 @@ def _in_file(pair: Pair, original: LiveReference, assembler: Assembler | None) -
             f"each argument, or one variable for each argument ({', '.join(names) or 'unnamed'})"
         )
     declared = [assembler.declared_form(name) if assembler else None for name in names]
-    shapes = [forms.layout_of(column) for column in zip(*rows, strict=True)]
+    layouts = [forms.layout_of(column) for column in zip(*rows, strict=True)]
     if assembler:
-        shapes = [form or seen for form, seen in zip(declared, shapes, strict=False)]
-    cases = [Case(row, tuple(shapes)) for row in rows]
+        layouts = [form or seen for form, seen in zip(declared, layouts, strict=False)]
+    cases = [Case(row, tuple(layouts)) for row in rows]
     return list(map(assembler.padded, cases)) if assembler else cases

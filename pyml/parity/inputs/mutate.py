@@ -7,64 +7,56 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from pyml.parity.core.model import Case, Sample
 from pyml.parity.core.values import Array, count_elements
+from pyml.parity.inputs.limits import Limits
 
-_EDITED_ONE_BY_ONE = 40
-_COSTED = 2000
+_EDITED_ONE_BY_ONE = 40  # the most elements of a sample that get edits of their own
+_ELEMENTS_COSTED = 2000  # how many of each array count towards its complexity
 
 Edit = tuple[int, int, Any]  # which array, which of its elements, the new value
-
-
-class Limits(NamedTuple):
-    """What an edit should know of one array, so as not to waste a proposal."""
-
-    low: Any
-    high: Any
-    whole: bool = False
-    is_text: bool = False  # it holds character codes
-    symmetric: bool = False
-
-    def nearest(self, number: float) -> Any:
-        return min(max(number + self.is_text * ord("a"), self.low), self.high)
 
 
 class Domain(Protocol):
     """The valid inputs around a case. A `Sample` is the part of a case that may be edited."""
 
     def sample(self, case: Case) -> Sample | None:
-        """None for a case that is not of this domain."""
+        """Returns the sample behind a case; None for a case that is not of this domain."""
 
     def limits(self, sample: Sample) -> Sequence[Limits]:
-        """For each of its arrays."""
+        """Returns the limits of each of the sample's arrays."""
 
     def size_limits(self, sample: Sample) -> Mapping[str, tuple[float, float]]:
-        """For each of its sizes. The upper one is infinite where nothing bounds it."""
+        """Returns the least and greatest value of each size; infinite where nothing bounds it."""
 
     def resized(self, sample: Sample, kept: Mapping[str, Sequence[int]]) -> Sample | None:
-        """With these places, which may repeat, kept along each named size."""
+        """Returns the sample with only these places, which may repeat, along each named size.
+
+        It is None if the arrays cannot take those sizes. Its values have yet to be `admitted`.
+        """
 
     def admitted(self, sample: Sample) -> Sample | None:
-        """The sample if it is valid; otherwise a valid one much like it, or None."""
+        """Returns the sample if it is valid; otherwise a valid one much like it, or None."""
 
     def redrawn(self, sizes: Mapping[str, int], rng: np.random.Generator) -> Sample | None:
-        """With new, ordinary values at these sizes."""
+        """Returns a sample of these sizes with ordinary values; None if there is none."""
 
     def fresh(self, sample: Sample, rng: np.random.Generator, count: int) -> list[Sample]:
-        """New samples, small and plain, for a difference that needs a pattern no cut keeps."""
+        """Returns new samples, small and plain, for a difference that no cut of this one keeps."""
 
     def cases(self, samples: Sequence[Sample], streams: Sequence[int]) -> list[Case]:
-        """Those that a condition of the domain refuses are left out."""
+        """Returns the samples as cases, without those that `where` or the original refuses."""
 
 
 def complexity(domain: Domain, sample: Sample) -> tuple[int, float]:
+    """Returns what shrinking makes smaller: the number of elements, then how hard they read."""
     cost = float(sum(sample.sizes.values()))
     for limits, array in zip(domain.limits(sample), sample.arrays, strict=True):
-        numbers = array.ravel()[:_COSTED]
+        numbers = array.ravel()[:_ELEMENTS_COSTED]
         if limits.is_text:
             cost += sum(min(abs(code - ord("a")), 3) for code in numbers.tolist())
         else:
@@ -74,7 +66,7 @@ def complexity(domain: Domain, sample: Sample) -> tuple[int, float]:
 
 @functools.lru_cache(maxsize=100_000, typed=True)
 def _cost(number: Any) -> float:
-    """0, then 1, then small whole numbers and short decimals; a minus sign costs a little."""
+    """Returns how hard a number is to read: 0 least, then 1, then short ones that are near 1."""
     if isinstance(number, complex):
         return _cost(number.real) + 1.1 * _cost(number.imag)
     if not math.isfinite(number):
@@ -86,7 +78,7 @@ def _cost(number: Any) -> float:
 
 
 def smaller(domain: Domain, sample: Sample) -> Iterator[Sample]:
-    """With fewer elements, the boldest cuts first."""
+    """Yields the sample cut to fewer elements, the boldest cuts first."""
     sizes = sample.sizes.items()
     bold = [{name: range(min(n, limit)) for name, n in sizes} for limit in (0, 1, 2, 3)]
     bold.append({name: range(max(n - 1, 1)) for name, n in sizes})
@@ -97,6 +89,10 @@ def smaller(domain: Domain, sample: Sample) -> Iterator[Sample]:
 
 
 def _subsets(size: int) -> Iterator[Sequence[int]]:
+    """Yields the sets of places worth keeping along one size.
+
+    They are single places, stretches from either end, pairs, and all but one short stretch.
+    """
     if size < 1:
         return
     yield from ([place] for place in range(min(size, 40)) if size > 1)
@@ -111,10 +107,13 @@ def _subsets(size: int) -> Iterator[Sequence[int]]:
 
 
 def plainer(domain: Domain, sample: Sample) -> Iterator[Sample]:
-    """With whole arrays simplified at once: every array alike, then one at a time."""
+    """Yields the sample with whole arrays simplified: every array alike, then one at a time.
+
+    Last, a value that occurs several times becomes 0, 1 or 2 everywhere, so that ties stay ties.
+    """
     options = list(map(_plainer_arrays, domain.limits(sample), sample.arrays))
     for arrays in zip(*options, strict=True):
-        yield Sample(sample.sizes, arrays)
+        yield sample.with_arrays(arrays)
     for place, own in enumerate(options):
         for array in own:
             yield _with(sample, {place: array})
@@ -122,11 +121,15 @@ def plainer(domain: Domain, sample: Sample) -> Iterator[Sample]:
     repeated, counts = np.unique(values, return_counts=True)
     for value, target in itertools.product(repeated[counts > 1][:6], (0, 1, 2)):
         arrays = tuple(np.where(a == value, target, a).astype(a.dtype) for a in sample.arrays)
-        yield Sample(sample.sizes, arrays)
+        yield sample.with_arrays(arrays)
 
 
 def closer(domain: Domain, sample: Sample, spread: float) -> Sample | None:
-    """With numbers that are within a hundredth of each other drawn together to this share."""
+    """Returns the sample with nearly equal numbers moved closer still; None if there are none.
+
+    Numbers within a hundredth of each other end up within `spread` of each other, relative to their
+    size. That shows up a formula that cancels, such as the mean square minus the squared mean.
+    """
     pairs = enumerate(zip(domain.limits(sample), sample.arrays, strict=True))
     real = {k: array for k, (limits, array) in pairs if array.dtype == float and not limits.whole}
     numbers = np.unique(np.concatenate([np.zeros(1), *real.values()], axis=None))
@@ -145,7 +148,7 @@ def closer(domain: Domain, sample: Sample, spread: float) -> Sample | None:
 
 
 def edits(domain: Domain, sample: Sample) -> Iterator[Edit]:
-    """Single elements, each with the simpler values that it might take."""
+    """Yields changes of single elements to simpler values."""
     room = _EDITED_ONE_BY_ONE
     for number, limits in enumerate(domain.limits(sample)):
         array = sample.arrays[number]
@@ -157,6 +160,7 @@ def edits(domain: Domain, sample: Sample) -> Iterator[Edit]:
 
 
 def edited(domain: Domain, sample: Sample, changes: Sequence[Edit]) -> Sample:
+    """Returns the sample with these elements changed, on both sides of a symmetric matrix."""
     arrays = {number: sample.arrays[number].copy() for number, _, _ in changes}
     limits = domain.limits(sample)
     for number, place, value in changes:
@@ -167,10 +171,12 @@ def edited(domain: Domain, sample: Sample, changes: Sequence[Edit]) -> Sample:
 
 
 def _with(sample: Sample, arrays: Mapping[int, Array]) -> Sample:
-    return Sample(sample.sizes, tuple(arrays.get(k, a) for k, a in enumerate(sample.arrays)))
+    """Returns the sample with the arrays of these numbers replaced."""
+    return sample.with_arrays(arrays.get(k, a) for k, a in enumerate(sample.arrays))
 
 
 def _simpler(value: Any, low: Any, high: Any) -> list[Any]:
+    """Returns values in range that are easier to read than this one, to try in its place."""
     if isinstance(value, complex):
         mixed = [1, 1j, *(complex(re, value.imag) for re in _simpler(value.real, low, high)[:4])]
         return [
@@ -190,6 +196,11 @@ def _simpler(value: Any, low: Any, high: Any) -> list[Any]:
 
 
 def _plainer_arrays(limits: Limits, array: Array) -> list[Array]:
+    """Returns simpler arrays of this shape: constants, the identity, ranks and roundings.
+
+    Every array gets the same kinds in the same order, so that `plainer` can apply one to them all.
+    NaN and Inf stay where they are.
+    """
     zero, one = limits.nearest(0), limits.nearest(1)
     ranks = np.unique(array, return_inverse=True)[1].reshape(array.shape)
     half = np.arange(array.size).reshape(array.shape) < array.size / 2
@@ -208,11 +219,8 @@ def _plainer_arrays(limits: Limits, array: Array) -> list[Array]:
         options += [np.sign(array), abs(array), np.round(array / magnitude)]
         options += [np.round(array, places) for places in (0, 1, 2, 4, 7)]
     else:
-        options += [array] * 8
-    return [
-        (np.where(np.isfinite(array), option, array) if array.dtype.kind == "f" else option).astype(
-            array.dtype
-        )
-        + array.dtype.type(0)
-        for option in options
-    ]
+        options += [array] * 8  # so that every class has as many options
+    if array.dtype.kind == "f":
+        options = [np.where(np.isfinite(array), option, array) for option in options]
+    # Adding 0 turns -0 into 0.
+    return [option.astype(array.dtype) + array.dtype.type(0) for option in options]

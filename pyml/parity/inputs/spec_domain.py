@@ -1,4 +1,7 @@
-"""The inputs that a spec declares, as a domain in which cases can be edited."""
+"""The inputs that a spec declares, as a domain in which cases can be edited.
+
+`Domain` in mutate.py says what each method must do.
+"""
 
 import math
 import operator
@@ -8,12 +11,13 @@ import numpy as np
 
 from pyml.parity.core.model import Case, Sample
 from pyml.parity.core.spec import Size, repeats
-from pyml.parity.core.values import Array, ascending
+from pyml.parity.core.values import Array
 from pyml.parity.inputs.generate import domain
 from pyml.parity.inputs.generate.assemble import Assembler
 from pyml.parity.inputs.generate.families import FAMILIES
 from pyml.parity.inputs.generate.sampler import Sampler
-from pyml.parity.inputs.mutate import Limits
+from pyml.parity.inputs.limits import Limits
+from pyml.parity.inputs.properties import SORTED
 
 _SIMPLE_FAMILIES = [
     list(FAMILIES).index(name) for name in ("small integers", "halves", "ties", "literals")
@@ -27,16 +31,23 @@ class SpecDomain:
         self.assembler = assembler
 
     def drawn(self, rng: np.random.Generator, count: int) -> list[Sample]:
+        """Returns up to `count` random samples, as the search would draw them."""
         return self.sampler.block(rng, count)
 
     def sample(self, case: Case) -> Sample | None:
+        """Returns the sample that the case was made from, if it has one."""
         return case.sample
 
     def cases(self, samples: Sequence[Sample], streams: Sequence[int]) -> list[Case]:
+        """Returns the samples as cases, without those that `where` drops."""
         return self.assembler.cases(samples, streams)
 
     def limits(self, sample: Sample) -> list[Limits]:
-        """A sequence with one object keeps to it, so what shares out its calls is left alone."""
+        """Returns the declared limits of each array, at the sample's sizes.
+
+        A sequence of calls on one object must stay so. The hidden variables that would send calls
+        to a second object are then held at 0.
+        """
         place = self.inputs.places.get(repeats.SEVERAL)
         is_alone = place is not None and not sample.arrays[place].any()
         fixed = (repeats.SEVERAL, repeats.RECEIVER) if is_alone else ()
@@ -53,13 +64,14 @@ class SpecDomain:
         ]
 
     def admitted(self, sample: Sample) -> Sample | None:
+        """Returns the sample, sorted again if the spec says so; None if it is outside it."""
         ends = self.size_limits(sample).items()
         if not all(low <= sample.sizes[name] <= high for name, (low, high) in ends):
             return None
         arrays = list(sample.arrays)
         for place, variable in enumerate(self.inputs.variables):
             if "sorted" in variable.words:
-                arrays[place] = ascending(arrays[place])
+                arrays[place] = SORTED.restored(arrays[place], arrays[place])
             fits = arrays[place].shape == domain.shape_at(variable, sample.sizes)
             if not (fits and domain.admits(variable, arrays[place], sample.sizes)):
                 return None
@@ -67,9 +79,11 @@ class SpecDomain:
         return sample if is_same else sample._replace(arrays=tuple(arrays))
 
     def size_limits(self, sample: Sample) -> dict[str, tuple[float, float]]:
-        return {size.name: _ends(size, sample.sizes) for size in self.inputs.sizes}
+        """Returns the declared bounds of each size, given the sample's other sizes."""
+        return {size.name: _declared_bounds(size, sample.sizes) for size in self.inputs.sizes}
 
     def redrawn(self, sizes: Mapping[str, int], rng: np.random.Generator) -> Sample | None:
+        """Returns a sample of these sizes with ordinary values; None if there is none."""
         if any(domain.shape_at(variable, sizes) is None for variable in self.inputs.variables):
             return None
         columns = {name: np.array([float(size)]) for name, size in sizes.items()}
@@ -77,6 +91,7 @@ class SpecDomain:
         return next(iter(self.sampler.fill(rng, columns, ordinary)), None)
 
     def fresh(self, sample: Sample, rng: np.random.Generator, count: int) -> list[Sample]:
+        """Returns up to `count` new samples of simple values, no larger than this one."""
         sizes: dict[str, Array] = {}
         for size in self.inputs.sizes:
             low, high = size.bounds(sizes)
@@ -89,9 +104,13 @@ class SpecDomain:
         )
 
     def resized(self, sample: Sample, kept: Mapping[str, Sequence[int]]) -> Sample | None:
+        """Returns the sample with only these places along each named size; None if it cannot be.
+
+        Sizes and ranges that depend on those are brought within their new bounds.
+        """
         sizes = dict(sample.sizes) | {name: len(places) for name, places in kept.items()}
         for size in self.inputs.sizes:
-            low, high = _ends(size, sizes)
+            low, high = _declared_bounds(size, sizes)
             if not low <= high:
                 return None
             sizes[size.name] = int(min(max(sizes[size.name], low), high))
@@ -116,7 +135,10 @@ class SpecDomain:
         return Sample(sizes, tuple(arrays))
 
 
-def _ends(size: Size, sizes: Mapping[str, int]) -> tuple[float, float]:
-    """As declared. Only drawing keeps a free size small."""
+def _declared_bounds(size: Size, sizes: Mapping[str, int]) -> tuple[float, float]:
+    """Returns the least and greatest value of a size.
+
+    One with no upper bound may be as large as an edit likes: only random drawing keeps it small.
+    """
     high = float(np.floor(size.high(sizes))) if size.high else math.inf
     return float(size.bounds(sizes)[0]), size.limit or high

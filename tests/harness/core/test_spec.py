@@ -36,11 +36,20 @@ def samples(spec, count=400, seed=0):
     return sampler.block(np.random.default_rng(seed), count)
 
 
+def in_domain(inputs, sample):
+    sizes = sample.sizes
+    bounds = ((size.name, *size.bounds(sizes)) for size in inputs.sizes)
+    return all(low <= sizes[name] <= high for name, low, high in bounds) and all(
+        array.shape == domain.shape_at(variable, sizes) and domain.admits(variable, array, sizes)
+        for variable, array in zip(inputs.variables, sample.arrays, strict=True)
+    )
+
+
 @pytest.mark.parametrize("spec", SPECS)
 def test_every_generated_sample_is_inside_its_spec(spec):
     inputs, drawn = parse_inputs(spec), samples(spec)
     assert len(drawn) > 100
-    assert [sample for sample in drawn if not domain.in_domain(inputs, sample)] == []
+    assert [sample for sample in drawn if not in_domain(inputs, sample)] == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -184,5 +193,5 @@ def test_no_spec_gives_a_traceback():
         accepted += 1
         if accepted % 5 == 0:
             Sampler(inputs).everything(20)
-            assert all(domain.in_domain(inputs, sample) for sample in samples(spec, 12)), spec
+            assert all(in_domain(inputs, sample) for sample in samples(spec, 12)), spec
     assert 0.1 < accepted / count < 0.9

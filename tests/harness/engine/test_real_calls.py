@@ -337,7 +337,7 @@ def test_a_call_of_two_outputs_keeps_its_draws_and_its_cost(write, start):
     assert not capture(file, [str(demo)], 60, print).stopped
     captured = store.read(config.read_pairs(file)[0])
     assert [(call.asked, len(call.draws)) for call in captured.calls] == [(2, 1)] * 3
-    assert captured.seconds > 2e-4
+    assert captured.work > 0
 
 
 def test_a_variation_that_makes_a_matrix_singular_is_dropped(on_calls):

@@ -1,9 +1,12 @@
-"""From drivers to the stored calls of a project's functions."""
+"""`pyml capture`: running drivers in Octave, and storing the calls that they make to the originals.
+
+A *driver* is the user's own script, test file or line of code. A *namesake* is another file with
+the same name as an original.
+"""
 
 import collections
 import contextlib
 import functools
-import logging
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +14,7 @@ from pathlib import Path
 
 from pyml.parity.core import config
 from pyml.parity.core.effort import Effort
-from pyml.parity.core.errors import ParityError, reason_of, suggestion
+from pyml.parity.core.errors import ParityError, log_tolerated, reason_of, suggestion
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Pair
 from pyml.parity.core.target import Target, resolve
@@ -25,11 +28,13 @@ from pyml.parity.inputs.calls.store import Captured, CapturedCall
 from pyml.parity.sides.octave.capture import Capture, Taken
 from pyml.parity.sides.octave.original import Original
 
-_LONGEST_PATH = 1000
+_LONGEST_PATH = 1000  # characters; a longer text is not taken for the name of a file
 
 
 @dataclass(frozen=True)
 class Driver:
+    """A driver, with the code that starts it and the folder in which it runs."""
+
     label: str  # the same in every checkout
     code: str
     source: Source
@@ -39,6 +44,8 @@ class Driver:
 
 @dataclass(frozen=True)
 class _Watched:
+    """An original whose calls are captured."""
+
     name: str  # as it is shown: with its folder, if it has a paired namesake
     target: Target
     calls_file: Path
@@ -47,6 +54,8 @@ class _Watched:
 
 @dataclass
 class Summary:
+    """What a capture did, for the command to report."""
+
     stopped: dict[str, str] = field(default_factory=dict)  # driver -> where and why
     stored: dict[str, int] = field(default_factory=dict)  # function -> calls
     left_out: dict[str, str] = field(default_factory=dict)  # function -> which of its calls
@@ -60,14 +69,14 @@ class Summary:
 def capture(
     file: Path, drivers: Sequence[str], timeout: float, starting: Callable[[str], None]
 ) -> Summary:
-    """Run each driver, and store its calls as soon as it ends.
+    """Runs each driver, stores its calls as soon as it ends, and returns a summary.
 
-    Those of a driver that finishes replace the ones that it made before. One that stops early only
-    adds calls. Other drivers' calls stay.
+    The calls of a driver that finishes replace the ones that it made before. One that stops early
+    only adds calls. Other drivers' calls stay. `starting` is told each driver's label as it starts.
     """
     pairs = config.read_pairs(file)
     found = [_driver(text, file.parent) for text in drivers]
-    functions = _functions(pairs)
+    functions = _watched_functions(pairs)
     if not functions:
         raise ParityError(f"no original in {file} is a function in a .m file, so none has calls")
     store.read_all(pairs)  # a damaged file should not wait for the driver
@@ -90,14 +99,14 @@ def capture(
     return summary
 
 
-def _functions(pairs: Sequence[Pair]) -> list[_Watched]:
-    """Each original that can be watched, once."""
+def _watched_functions(pairs: Sequence[Pair]) -> list[_Watched]:
+    """Returns each original that is a function in a file, once however many pairs it has."""
     found: dict[tuple[Path, Owner], tuple[Pair, Target]] = {}
     for pair in pairs:
         try:
             target = resolve(pair)
         except ParityError:  # its check will say what is wrong
-            logging.getLogger(__name__).debug("%s is not watched", pair.name, exc_info=True)
+            log_tolerated()
             continue
         file = store.file_of(pair)
         if file and target.file and not (target.is_script or target.is_class):
@@ -119,7 +128,10 @@ def _store(
     functions: Sequence[_Watched],
     summary: Summary,
 ) -> None:
-    """Merge one driver's calls with those stored by now, as another capture may have run."""
+    """Merges one driver's calls into the files, and notes the counts in the summary.
+
+    The files are read afresh, since another capture may have changed them meanwhile.
+    """
     files = store.read_all(pairs)
     changed = {}
     for number, function in enumerate(functions):
@@ -143,6 +155,7 @@ def _store(
 
 
 def _driver(text: str, home: Path) -> Driver:
+    """Returns the driver that a command-line argument stands for: a file, or else Octave code."""
     file = Path(text)
     if not text.endswith(".m") or ("(" in text and not os.path.isfile(text)):  # noqa: PTH113
         if not os.path.isfile(f"{text}.m"):  # noqa: PTH113
@@ -166,7 +179,10 @@ def _driver(text: str, home: Path) -> Driver:
 def _run(
     driver: Driver, shared: Pair, functions: Sequence[_Watched], timeout: float, summary: Summary
 ) -> dict[int, Captured]:
-    """The calls that it made, by the place of their function."""
+    """Runs a driver, and returns the calls that it made, by the place of their function.
+
+    What went wrong, and which calls cannot be stored, is noted in the summary.
+    """
     names, targets = [f.name for f in functions], [f.target for f in functions]
     declared = [(shared.folder / Path(name).expanduser()).resolve() for name in shared.path]
     words = Source("\n".join([*(target.code for target in targets), driver.source.text]))
@@ -184,7 +200,7 @@ def _run(
         for number in run.given_objects:
             summary.left_out[names[number]] = "that hold an object"
         for number, namesake in run.namesakes.items():
-            summary.namesakes[names[number]] = _from(shared.folder.resolve(), namesake)
+            summary.namesakes[names[number]] = _relative(shared.folder.resolve(), namesake)
         subfunctions = subfunctions_of(driver.file)
         usable = collections.defaultdict(list)
         for taken in run.calls:
@@ -202,7 +218,7 @@ def _run(
         ):
             calls = list(map(portable, each))
             work = work and Effort.of(work).per_case
-            if draws:
+            if draws:  # run again each call that will be kept, to store its random numbers
                 places = selection.chosen(calls, work)
                 drawn = watching.again([each[place] for place in places])
                 calls = [
@@ -214,7 +230,10 @@ def _run(
 
 
 def _portable(watching: Capture, home: Path, label: str, taken: Taken) -> CapturedCall:
-    """With each file named from the project's folder, where a check runs."""
+    """Returns a call as it is stored, with each file name in it made relative to the project.
+
+    A check runs in the project's folder, which may be in another place on another machine.
+    """
     changes = {}
     for path, text in paths.walk(taken.values):
         if not isinstance(text, str) or not 0 < len(text) < _LONGEST_PATH or not text.isprintable():
@@ -224,12 +243,13 @@ def _portable(watching: Capture, home: Path, label: str, taken: Taken) -> Captur
             if real is None:
                 changes[path] = Path(text).name
             elif real != Path(text) or real.is_relative_to(home.parent):
-                changes[path] = _from(home, real) + "/" * text.endswith("/")
+                changes[path] = _relative(home, real) + "/" * text.endswith("/")
         elif taken.folder != home and "." in text and os.path.isfile(taken.folder / text):  # noqa: PTH113
-            changes[path] = _from(home, taken.folder / text)
+            changes[path] = _relative(home, taken.folder / text)
     values = paths.replaced(taken.values, changes) if changes else taken.values
     return CapturedCall(values, taken.asked, taken.globals, (), taken.caller, label)
 
 
-def _from(home: Path, path: Path) -> str:
+def _relative(home: Path, path: Path) -> str:
+    """Returns a path as seen from `home`, with forward slashes."""
     return Path(os.path.relpath(path, home)).as_posix()

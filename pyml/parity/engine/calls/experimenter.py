@@ -1,4 +1,8 @@
-"""Running real calls under trial conventions, asking Octave only once about each."""
+"""Running real calls under conventions that are on trial, asking Octave only once about each.
+
+A convention changes how the port is called and how its answer is read, but not the original's
+answer.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +11,7 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.errors import Stalled, tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import parse_outputs
+from pyml.parity.core.values import key_of
 from pyml.parity.engine.calls.scores import Experiment
 from pyml.parity.engine.subjects.base import ChosenOutputs
 from pyml.parity.engine.subjects.function import FunctionSubject
@@ -17,6 +22,8 @@ from pyml.parity.sides.side import Request
 
 
 class Experimenter:
+    """Runs experiments on one pair. `text` is its declared outputs, or None if it has none."""
+
     def __init__(
         self,
         text: str | None,
@@ -29,14 +36,15 @@ class Experimenter:
         self._original, self._port = original, port
         self._declared = declared
         self._subject = FunctionSubject(original.target)
-        self._answers: dict[tuple[int, str, int | None], Outcome] = {}
+        self._answers: dict[tuple[int, str], Outcome] = {}  # by case and outputs
         self._counts: dict[tuple[Conventions, int], int] = {}
 
-    def observe(self, conventions: Conventions, cases: Sequence[Case]) -> list[Experiment]:
+    def run(self, conventions: Conventions, cases: Sequence[Case]) -> list[Experiment]:
+        """Returns what both sides did with each of these calls, under these conventions."""
         plain = Request(self._names, plots=self._original.plots, conventions=conventions)
         returned = self._port.run(cases, plain)
         counts = list(map(self._count, returned))
-        self._counts |= {(conventions, id(c.values)): n for c, n in zip(cases, counts, strict=True)}
+        self._counts |= {(conventions, _call_of(c)): n for c, n in zip(cases, counts, strict=True)}
         text = self._text
         if text is None:
             text = "; ".join(self._subject.output_names(max(counts)))
@@ -44,7 +52,10 @@ class Experimenter:
         wanted = tuple(output for output in wanted if not output.channel)
         request = replace(plain, outputs=wanted, asked=asked)
         if self._text is None:  # all that the port gives is compared, if Octave will give it too
-            asking = [c._replace(asked=max(c.asked or 0, n)) for c, n in zip(cases, counts)]  # noqa: B905
+            asking = [
+                case._replace(asked=max(case.asked or 0, count))
+                for case, count in zip(cases, counts, strict=True)
+            ]
             answers = self._answered(asking, text, request)
             cases = [
                 real._replace(asked=real.asked or min(asked, 1)) if answer.error else case
@@ -57,6 +68,7 @@ class Experimenter:
         return [Experiment(trial, wanted) for trial in trials]
 
     def probe(self, case: Case) -> Outcome:
+        """Returns what the original does with a case; an empty outcome if it hangs."""
         request = Request(self._names, asked=case.asked or 0)
         with tolerated(Stalled):
             return Bench(self._original, self._port, request).probe_original([case])[0]
@@ -65,8 +77,13 @@ class Experimenter:
     def bench(
         self, conventions: Conventions, trials: Sequence[Trial]
     ) -> tuple[Bench, ChosenOutputs]:
+        """Returns the bench for a check under these conventions, and the outputs that it compares.
+
+        The outputs are chosen on the call to which the port returned the most.
+        """
+
         def count(case: Case) -> int:
-            return self._counts.get((conventions, id(case.values)), 0)
+            return self._counts.get((conventions, _call_of(case)), 0)
 
         cases = [trial.case for trial in trials if not (trial.original.error or trial.port.error)]
         fullest = sorted(cases or [trials[0].case], key=count)[-1:]
@@ -77,14 +94,20 @@ class Experimenter:
         return Bench(original, port, chosen.request), chosen
 
     def _count(self, outcome: Outcome) -> int:
-        """How many of the original's outputs the port has returned."""
+        """Returns how many of the original's outputs the port has returned."""
         gives, returned = self._original.gives, outcome.values[0] if outcome.values else None
         count = self._subject.count_returned(returned, gives)
         return min(count, gives) if gives >= 0 else count
 
     def _answered(self, cases: Sequence[Case], text: str, request: Request) -> list[Outcome]:
-        keys = [(id(case.values), text, case.asked) for case in cases]
+        """Returns the original's outcome for each case, running only those that are new."""
+        keys = [(key_of(case), text) for case in cases]
         new = {key: case for key, case in zip(keys, cases, strict=True) if key not in self._answers}
         answers = self._original.run([*new.values()], replace(request, conventions=self._declared))
         self._answers.update(zip(new, answers, strict=True))
         return [self._answers[key] for key in keys]
+
+
+def _call_of(case: Case) -> int:
+    """Returns a key of a real call that stays the same when it is asked for more outputs."""
+    return key_of(case._replace(asked=None))

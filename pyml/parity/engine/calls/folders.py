@@ -7,7 +7,7 @@ from pyml.parity.core.target import Target, home_of
 
 
 def ordered(declared: Sequence[Path], targets: Sequence[Target], start: Path) -> tuple[Path, ...]:
-    """The originals' own folders first, as in a check, and otherwise in the `declared` order.
+    """Returns the folders for the path: the originals' own first, and then in `declared` order.
 
     A folder that holds an unpaired copy of an original goes behind that original's folder, where
     any order allows it. Private folders come last, as Octave would not have them on its path.

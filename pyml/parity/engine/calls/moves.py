@@ -1,7 +1,8 @@
 """The conventions that are worth trying for a pair, and which of them cannot hide a mistake.
 
-A move is safe if the port refuses the argument otherwise, if the calls give no reason to prefer
-the usual way, or if the original treats the value as a position.
+A *line* is one convention, such as `k = "index"`. A *move* is some lines to try together. It is
+*safe*, so that pyml may adopt it unasked, if the port refuses the argument otherwise, if the calls
+give no reason to prefer the usual way, or if the original treats the value as a position.
 """
 
 import collections
@@ -28,7 +29,8 @@ from pyml.parity.core.values import (
 )
 from pyml.parity.engine.calls import positions
 from pyml.parity.engine.calls.scores import Experiment, is_one_less, is_same, wrong_in
-from pyml.parity.inputs.calls import leaves
+from pyml.parity.inputs.arrays import is_whole
+from pyml.parity.inputs.calls.wanted import nameable_values
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.call import matching_name
 
@@ -51,25 +53,28 @@ class Slot(NamedTuple):
 
 @dataclass
 class Moves:
+    """The moves for one pair, as its real calls and both sources suggest them."""
+
     declared: Conventions
     names: Sequence[str]
     cases: Sequence[Case]  # the smallest first
     target: Target
     loaded: Loaded
-    probe: Callable[[Case], Outcome]
+    probe: Callable[[Case], Outcome]  # runs a case in Octave
     outputs_are_declared: bool
     known_subscripts: list[Line] | None = None  # in a replay, which cannot probe
 
-    def after(self, lines: Lines, observed: Experiment) -> Iterator[Move]:
-        refuses = bool(observed.trial.port.error)
+    def after(self, lines: Lines, experiment: Experiment) -> Iterator[Move]:
+        """Yields the moves to try next, best first, given how a call fared under these lines."""
+        refuses = bool(experiment.trial.port.error)
         if not refuses:
             shifted = [key for key, text in (*self.declared.lines, *lines) if text == "index"]
             searched = positions.returned_positions(self.target.source, shifted)
-            yield from _output_moves(observed, set() if self.outputs_are_declared else searched)
+            yield from _output_moves(experiment, set() if self.outputs_are_declared else searched)
         subscripts = self.subscripts
         yield from _together_and_apart(subscripts, True)
-        for group, is_open in self._ways:
-            yield from _together_and_apart(group, refuses or is_open)
+        for group, is_natural in self._other_ways:
+            yield from _together_and_apart(group, refuses or is_natural)
         others = [line for line in self._possible_positions if line not in subscripts]
         yield from _together_and_apart(others, False)
         yield from (Move((*subscripts, line), False) for line in others if subscripts)
@@ -80,10 +85,10 @@ class Moves:
 
     @functools.cached_property
     def _slots(self) -> list[Slot]:
-        """Those that the user has said nothing of, and that the original or the port mentions."""
+        """The arguments, and the fields that the original mentions, that have no convention yet."""
         slots: dict[paths.Path, Slot] = {}
         for case in self.cases:
-            for path, value in paths.walk(case.values):
+            for path, value in nameable_values(case.values):
                 fields = [key for key in path[1:] if isinstance(key, str)]
                 if not path or len(fields) < len(path) - 1 or value is OMITTED:
                     continue
@@ -99,11 +104,16 @@ class Moves:
         ]
 
     def _is_settled(self, name: str) -> bool:
+        """Returns whether the user's conventions already say how this name is passed."""
         rule = self.declared.rule(name)
         return bool(rule.role or rule.columns or rule.through or not rule.passed)
 
     @functools.cached_property
     def _possible_positions(self) -> dict[Line, tuple[Slot, list[int]]]:
+        """The lines that would count a slot from 0, where it holds only whole numbers from 1.
+
+        Each has its slot, and the columns that hold such numbers if only some do.
+        """
         found: dict[Line, tuple[Slot, list[int]]] = {}
         for slot in self._slots:
             arrays = [v for v in slot.values if isinstance(v, np.ndarray) and v.size]
@@ -125,6 +135,7 @@ class Moves:
 
     @functools.cached_property
     def subscripts(self) -> list[Line]:
+        """The lines that count from 0 each argument or column that the original indexes with."""
         if self.known_subscripts is not None:
             return self.known_subscripts
         found: dict[str, Line] = {}
@@ -145,17 +156,17 @@ class Moves:
         return list(found.values())
 
     @functools.cached_property
-    def _ways(self) -> list[tuple[list[Line], bool]]:
-        """Other ways to pass arguments, and whether each is as natural as the usual way."""
+    def _other_ways(self) -> list[tuple[list[Line], bool]]:
+        """Groups of lines that pass arguments in another way, and whether each is natural."""
         ways: dict[tuple[str, bool], list[Line]] = collections.defaultdict(list)
         for slot in self._slots:
             # Callers write a count as an int, so a port must not need a float for it.
             named = slot.name.split(".")[-1], self.target.source
             is_count = positions.is_count(*named) or positions.ends_a_range(*named)
-            for text, is_open in _ways_to_pass(slot.values):
+            for text, is_natural in _ways_to_pass(slot.values):
                 if not (is_count and text == "float"):
-                    ways[text, is_open].append((slot.name, text))
-        groups = [(lines, is_open) for (_, is_open), lines in ways.items()]
+                    ways[text, is_natural].append((slot.name, text))
+        groups = [(lines, is_natural) for (_, is_natural), lines in ways.items()]
         if any(is_sparse(value) for slot in self._slots for value in slot.values):
             classes = ("csr_matrix", "csr_array", "dense", "lil_matrix")
             groups += [([(SPARSE, name)], False) for name in classes]
@@ -163,6 +174,10 @@ class Moves:
 
 
 def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
+    """Yields each convention that could apply to these values, and whether it is natural.
+
+    A natural one is as good a reading of the calls as the usual way: `None` for `[]`, say.
+    """
     if all(isinstance(value, dict) for value in values):
         yield from (("keywords", False), ("attributes", False), ("list", False))
     arrays = [v for v in values if isinstance(v, np.ndarray) and v.dtype.kind in "biufc"]
@@ -171,7 +186,7 @@ def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
     if not (arrays := [array for array in arrays if array.shape != (0, 0)]):
         return
     ranks = {sum(extent != 1 for extent in array.shape) for array in arrays}
-    if all(array.dtype == float and leaves.is_whole(array) for array in arrays):
+    if all(array.dtype == float and is_whole(array) for array in arrays):
         yield ("float", True) if ranks == {0} else ("integer", False)
     if len({array.dtype.kind == "c" for array in arrays}) > 1:
         yield "complex", False
@@ -186,13 +201,17 @@ def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
 
 
 def _together_and_apart(lines: Sequence[Line], is_safe: bool) -> Iterator[Move]:
+    """Yields one move with all the lines, if they name different things, then one for each."""
     if len(lines) > 1 and len({name for name, _ in lines}) == len(lines):
         yield Move(tuple(lines), is_safe)
     yield from (Move((line,), is_safe) for line in lines)
 
 
 def _renamed_fields(slot: Slot, loaded: Loaded) -> Iterator[Move]:
-    """A field that the port never mentions, under each name that it does."""
+    """Yields moves that pass a field which the port never mentions under a name that it does.
+
+    Only a name that differs just in case or underscores is safe.
+    """
     known = [*(text for text in loaded.constants if isinstance(text, str)), *loaded.parameters]
     if len(slot.path) > 1 and slot.path[-1] not in known and not isinstance(slot.values[0], dict):
         texts = [text for text in dict.fromkeys(known) if text.isidentifier()]
@@ -202,11 +221,17 @@ def _renamed_fields(slot: Slot, loaded: Loaded) -> Iterator[Move]:
 
 
 def _in_columns(columns: Sequence[int]) -> str:
+    """Returns the convention for positions in these columns, which are given counted from 0."""
     return f"index in column{'s' * (len(columns) > 1)} {', '.join(str(c + 1) for c in columns)}"
 
 
-def _output_moves(observed: Experiment, searched: set[str]) -> Iterator[Move]:
-    trial, outputs = observed
+def _output_moves(experiment: Experiment, searched: set[str]) -> Iterator[Move]:
+    """Yields the moves that would explain a call's wrong outputs.
+
+    They count an output from 0, or change its axes, its field names or the order of the outputs.
+    The first is safe for the names in `searched`, which the original is known to hold positions in.
+    """
+    trial, outputs = experiment
     try:
         matching = match(outputs, trial.original.values, trial.port.values)
     except ParityError:
@@ -216,16 +241,16 @@ def _output_moves(observed: Experiment, searched: set[str]) -> Iterator[Move]:
     for leaf in matching.leaves:
         wrong = wrong_in(leaf, outputs)
         if wrong.any() and is_one_less(leaf, wrong):
-            name, by_column = _name_of(leaf.path), wrong.reshape(leaf.shape)
+            name, by_column = _without_subscripts(leaf.path), wrong.reshape(leaf.shape)
             if wrong.all():
                 shifts[name, "index"] = name.split(".")[-1] in searched
             elif by_column.ndim == 2 and (by_column.all(0) == by_column.any(0)).all():
                 shifts[name, _in_columns(np.flatnonzero(by_column.all(0)).tolist())] = False
     for difference in matching.differences:
         if difference.kind == "shape" and len(difference.original) > 2:
-            shifts[_name_of(difference.where), "last axis first"] = False
+            shifts[_without_subscripts(difference.where), "last axis first"] = False
         if difference.kind == "value" and isinstance(difference.original, np.integer):
-            name = _name_of(difference.where)
+            name = _without_subscripts(difference.where)
             shifts[name, "index"] = name.split(".")[-1] in searched
     yield from _together_and_apart([line for line, is_safe in shifts.items() if is_safe], True)
     yield from _together_and_apart([line for line, is_safe in shifts.items() if not is_safe], False)
@@ -237,11 +262,13 @@ def _output_moves(observed: Experiment, searched: set[str]) -> Iterator[Move]:
     yield from _reorderings(roots, trial)
 
 
-def _name_of(path: str) -> str:
+def _without_subscripts(path: str) -> str:
+    """Returns the name that a convention would use: `r.bus` for `r(2).bus`."""
     return re.sub(r"\([\d,]*\)|\{[\d,]*\}", "", path)
 
 
 def _returned_under_other_names(path: str, original: Value, port: Any) -> Iterator[Move]:
+    """Yields moves that match each field which the port lacks to a spare one of equal value."""
     fields = fields_of(port)
     if not isinstance(original, dict) or fields is None:
         return
@@ -257,6 +284,7 @@ def _returned_under_other_names(path: str, original: Value, port: Any) -> Iterat
 
 
 def _reorderings(roots: dict[int, str], trial: Trial) -> Iterator[Move]:
+    """Yields the move that reorders the outputs, if the port returns the same in another order."""
     original, port = trial.original.values, trial.port.values
     misplaced = [slot for slot in roots if not is_same(original[slot], port[slot])]
     order: list[int] = []

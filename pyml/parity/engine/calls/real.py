@@ -1,8 +1,9 @@
-"""A pair's captured calls, made ready to check: as cases, with conventions, and with variations."""
+"""Making a pair's captured calls ready to check, with their conventions and variations."""
 
+import functools
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,25 +33,28 @@ from pyml.parity.sides.port.call import Binding, matching_name
 from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
-# In operations: for all variations, and for the experiments that work out conventions.
-_FOR_VARYING, _FOR_EXPERIMENTS = 280_000, 1_200_000
+# All of these are in counted operations (core/effort.py).
+_WORK_FOR_VARYING, _WORK_FOR_EXPERIMENTS = 280_000, 1_200_000
 _PER_VARIATION, _PER_ELEMENT = 160, 0.8  # what making and judging one adds to the original's work
-_RUNS = 8  # of the original for each variation: to screen it, compare, measure noise and trace
-_CHEAP = 400
+_CHEAP_CALL = 400
+
+_RUNS_PER_VARIATION = 8  # of the original: to screen it, compare, measure noise and trace
 _FEWEST_VARIATIONS = 8
-_NEAR_FILES = 4
+_FILES_FOR_THRESHOLDS = 4  # how many of the original's files are searched for them
 # Code with one of these words may act on a text, as a command or as the name of a file.
 _ACTING = frozenset({"system", "unix", "dos", "popen", "eval", "evalc", "urlread", "webread"})
 
 
 @dataclass(frozen=True)
 class Real:
+    """All that a check on real calls needs."""
+
     cases: list[Case]  # the real calls, and then any that `[arguments]` makes of them
     bench: Bench
     chosen: ChosenOutputs
     feed: VariedFeed
     domains: Domains
-    wanted: int
+    wanted: int  # how many cases to compare
     notes: Sequence[str]
 
 
@@ -62,6 +66,11 @@ def on_real_calls(
     settings: Settings,
     hints: Hints,
 ) -> Real:
+    """Returns what is needed to check a pair that has no `inputs` on its captured calls.
+
+    The calls become cases, experiments find how the port takes its arguments, and the calls that
+    the original answers become the source of variations.
+    """
     names, cases = _arranged(captured, original, port.loaded)
     said = declared.DeclaredArguments(pair.arguments, names)
     conventions = Conventions((*said.lines, *pair.conventions), pair.folder)
@@ -72,20 +81,20 @@ def on_real_calls(
     if not cases:
         raise Undecided(f"[conventions] leaves out all {len(captured.calls)} of its real calls")
     cases.sort(key=lambda case: count_elements(case.values))
-    observer = Experimenter(pair.outputs, names, original, port, conventions)
+    experimenter = Experimenter(pair.outputs, names, original, port, conventions)
     moves = Moves(
         conventions,
         names,
         cases,
         original.target,
         port.loaded,
-        observer.probe,
+        experimenter.probe,
         pair.outputs is not None,
     )
     effort = Effort(captured.work)
     if not captured.work:  # the driver left no Octave in which to count it
         effort = Bench(original, port, Request(names, asked=cases[0].asked or 0)).effort(cases[:1])
-    reconciler = Reconciler(moves, observer.observe, effort.affordable(_FOR_EXPERIMENTS))
+    reconciler = Reconciler(moves, experimenter.run, effort.affordable(_WORK_FOR_EXPERIMENTS))
     learnt = reconciler.improved((), safely=True)
     trials = reconciler.trials(learnt)
     answered = [trial for trial in trials if not trial.original.error]
@@ -94,43 +103,48 @@ def on_real_calls(
             f"none of its {len(trials)} real calls runs outside the driver: "
             f"{trials[0].original.error}. Put what it needs in 'setup' or 'path'"
         )
-    bench, chosen = observer.bench(conventions.extended(learnt), trials)
+    bench, chosen = experimenter.bench(conventions.extended(learnt), trials)
     notes = worked_out(learnt)
     if left := len(captured.calls) - len(cases):
         notes.append(f"[conventions] leaves out {left} of the {len(captured.calls)} real calls.")
     proposal = ""
     with steps.attempt("looking for conventions to propose", share=0.3):
-        proposal = _proposal(reconciler, observer, conventions, learnt)
+        proposal = _proposal(reconciler, experimenter, conventions, learnt)
     _check_can_be_called(bench, [trial.case for trial in answered], proposal)
     notes += filter(None, [proposal])
 
     screen = Screen(bench, answered)
-    models = [trial.case for trial in answered]
-    chosen_too = screen(said.with_choices(models))
-    words = original.target.words
-    code = "\n".join(source.code for source in [*original.target.files.values()][:_NEAR_FILES])
+    valid = [trial.case for trial in answered]
+    other_choices = screen(said.with_choices(valid))
+    files = [*original.target.files.values()][:_FILES_FOR_THRESHOLDS]
+    code = "\n".join(source.code for source in files)
     context = Context(
         screen,
-        lambda text: words.isdisjoint(_ACTING) and text not in hints.strings and text not in words,
-        said.bounds,
+        functools.partial(_is_free_text, original.target.words, hints.strings),
+        said.limits,
         ranges.thresholds_in(f"{code}\n{port.loaded.source}"),
         {(n,) for n, name in enumerate(names) if re.search(rf"\b{name}\s*[=~!]=\s*0", code)},
-        is_cheap=effort.per_case < _CHEAP,
+        is_cheap=effort.per_case < _CHEAP_CALL,
     )
-    domains = Domains([*models, *chosen_too], context)
-    elements = count_elements(models[len(models) // 2].values) if models else 0
-    per_variation = Effort(_RUNS * effort.per_case + _PER_VARIATION + _PER_ELEMENT * elements)
-    affordable = per_variation.affordable(_FOR_VARYING)
-    listed = [*(trial.case for trial in trials), *chosen_too]
+    domains = Domains([*valid, *other_choices], context)
+    elements = count_elements(valid[len(valid) // 2].values) if valid else 0
+    per_variation = Effort(
+        _RUNS_PER_VARIATION * effort.per_case + _PER_VARIATION + _PER_ELEMENT * elements
+    )
+    affordable = per_variation.affordable(_WORK_FOR_VARYING)
+    listed = [*(trial.case for trial in trials), *other_choices]
     wanted = settings.cases or min(len(listed) + max(affordable, _FEWEST_VARIATIONS), DEFAULT_CASES)
-    feed = VariedFeed(domains, hints.numbers, settings.seed or 0, wanted - len(models), original)
+    feed = VariedFeed(domains, hints.numbers, settings.seed or 0, wanted - len(valid), original)
     return Real(listed, bench, chosen, feed, domains, wanted, notes)
 
 
 def before_declared(
     forms: Sequence[Form], captured: Captured, original: LiveReference, bench: Bench
 ) -> tuple[list[Case], Callable[[Case], Domain | None], list[str]]:
-    """The real calls as cases of declared inputs, their domains, and a note on any left out."""
+    """Returns the real calls as cases of a pair that has `inputs`, to run before the drawn ones.
+
+    With them come a function that gives each one's domain, and a note on any that do not fit.
+    """
     _, cases = _arranged(captured, original, bench.port.loaded, [form.keyword for form in forms])
     positions = [place for place, form in enumerate(forms) if not form.keyword]
     keywords = {form.keyword: place for place, form in enumerate(forms) if form.keyword}
@@ -150,15 +164,25 @@ def before_declared(
     return fitted, Domains(fitted, Context(Screen(bench))).around, [note] * bool(left)
 
 
+def _is_free_text(words: Collection[str], strings: Collection[str], text: str) -> bool:
+    """Returns whether a text is mere data, which may be varied, given what the sources hold.
+
+    One that they mention is an option. None is free if the original could run it as a command.
+    """
+    return _ACTING.isdisjoint(words) and text not in strings and text not in words
+
+
 def _arranged(
     captured: Captured, original: LiveReference, loaded: Loaded, options: Sequence[str] = ()
 ) -> tuple[list[str], list[Case]]:
+    """Returns the names of the arguments, and the captured calls as cases."""
     parameters = loaded.signature.parameters.values() if loaded.signature else ()
     takes_any = any(p.kind is inspect.Parameter.VAR_KEYWORD for p in parameters)
     takes_more = any(p.kind is inspect.Parameter.VAR_POSITIONAL for p in parameters)
     source = original.target.source
 
     def is_option(name: str) -> bool:
+        """Returns whether the port would take a name and its value as a keyword."""
         if matching_name(name, [*options, *loaded.parameters]):
             return True
         return takes_any and not takes_more
@@ -167,11 +191,11 @@ def _arranged(
 
 
 def _proposal(
-    reconciler: Reconciler, observer: Experimenter, declared: Conventions, learnt: Lines
+    reconciler: Reconciler, experimenter: Experimenter, declared: Conventions, learnt: Lines
 ) -> str:
-    """Lines that pyml may not adopt itself, under which the judge passes real calls that fail now.
+    """Returns advice to add conventions that pyml may not adopt itself; empty if none would help.
 
-    They must account for every call that the port answers at all.
+    Under them more real calls must pass the judge, and every call that the port answers at all.
     """
     before = reconciler.agreeing(learnt)
     trials = reconciler.trials(learnt)
@@ -181,7 +205,7 @@ def _proposal(
     if len(after) <= len(before) or not all(trial.port.error for trial in others):
         return ""
     with tolerated(ParityError):
-        judge = Judge(observer.bench(declared.extended(lines), trials)[0])
+        judge = Judge(experimenter.bench(declared.extended(lines), trials)[0])
         if not judge.settle(judge.screen([trials[number].case for number in after])):
             which = f"{len(after)} of the {len(trials)}" if others else "All"
             advice = (
@@ -192,7 +216,7 @@ def _proposal(
 
 
 def _refusal(port: Port, request: Request, case: Case) -> str:
-    """Why the port's signature cannot take a call; empty if it can."""
+    """Returns why the port's signature cannot take a call; empty if it can."""
     arguments = port.arguments(case, request)
     given, keywords = Binding(port.loaded, request.names).arranged(arguments, case.forms, None)
     try:
@@ -204,7 +228,11 @@ def _refusal(port: Port, request: Request, case: Case) -> str:
 
 
 def _check_can_be_called(bench: Bench, cases: Sequence[Case], proposal: str) -> None:
-    """A port that lacks an argument differs. One that wants others has to be told of them."""
+    """Raises ParityError if the port takes none of the calls, and the pair is what needs mending.
+
+    That is so if the port wants further arguments, or if conventions would help. A port that merely
+    lacks an argument is left to be reported as differing.
+    """
     if not cases or not all(_refusal(bench.port, bench.request, case) for case in cases):
         return
     problem = _refusal(bench.port, bench.request, cases[0])

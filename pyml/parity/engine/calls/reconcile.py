@@ -1,4 +1,8 @@
-"""Working out by experiment how a port takes its arguments and returns its outputs."""
+"""Working out by experiment how a port takes its arguments and returns its outputs.
+
+A *line* is one convention, and a *move* is some lines to try together (moves.py). Each real call
+gets a *score* for how nearly the sides agree on it under some lines (scores.py).
+"""
 
 import heapq
 from collections.abc import Callable, Sequence
@@ -8,16 +12,16 @@ from pyml.parity.core.model import Case, Trial
 from pyml.parity.engine.calls.moves import Lines, Moves
 from pyml.parity.engine.calls.scores import AGREES, Experiment, score
 
-_FEWEST, _MOST = 8, 250  # experiments
-_ROUNDS = 8
+_FEWEST_EXPERIMENTS, _MOST_EXPERIMENTS = 8, 250
+_ROUNDS = 8  # the most moves that are adopted
 _SAMPLE = 24  # calls on which a move is weighed
-_TRIED_ON = 3  # failing calls, and also moves that help one of them
+_TRIED_ON = 3  # how many failing calls are worked on, and how many moves for each are weighed
 
-Observe = Callable[[Conventions, Sequence[Case]], list[Experiment]]
+RunExperiments = Callable[[Conventions, Sequence[Case]], list[Experiment]]
 
 
 def worked_out(learnt: Lines) -> list[str]:
-    """The note that tells of these lines, if there are any."""
+    """Returns the note that tells the user of these adopted lines; none if there are none."""
     names: dict[str, list[str]] = {}
     for key, text in learnt:
         names.setdefault(text, []).append(key)
@@ -26,27 +30,34 @@ def worked_out(learnt: Lines) -> list[str]:
 
 
 class Reconciler:
-    """A greedy search over lines of conventions. Calls are known by their places in `moves`."""
+    """A greedy search for lines of conventions. A call is known by its place in `moves.cases`."""
 
-    def __init__(self, moves: Moves, observe: Observe, experiments: float) -> None:
+    def __init__(self, moves: Moves, run: RunExperiments, experiments: float) -> None:
         """`experiments` is how many calls of the port can be afforded."""
-        self._moves, self._observe = moves, observe
-        self._experiments = self._left = min(max(experiments, _FEWEST), _MOST)
+        self._moves, self._run = moves, run
+        self._experiments = self._left = min(
+            max(experiments, _FEWEST_EXPERIMENTS), _MOST_EXPERIMENTS
+        )
         # However slow a port is to answer, it mostly refuses an argument at once.
-        self._refusal_cost = max(self._experiments / _MOST, 1 / 8)
+        self._refusal_cost = max(self._experiments / _MOST_EXPERIMENTS, 1 / 8)
         self._seen: dict[tuple[Lines, int], tuple[float, Experiment]] = {}
         self._all = range(len(moves.cases))
         self._sample = sorted({*self._all[:4], *self._all[:: len(self._all) // _SAMPLE + 1]})
 
     def trials(self, lines: Lines) -> list[Trial]:
+        """Returns what both sides did with every call under these lines."""
         self._scores(lines, self._all)
         return [self._seen[lines, number][1].trial for number in self._all]
 
     def agreeing(self, lines: Lines) -> list[int]:
+        """Returns the numbers of the calls on which the sides roughly agree under these lines."""
         return [n for n, found in enumerate(self._scores(lines, self._all)) if found == AGREES]
 
     def improved(self, lines: Lines, safely: bool) -> Lines:
-        """With the fewest further lines under which the most calls agree."""
+        """Returns the lines, with the fewest more under which the most calls agree.
+
+        With `safely`, only moves that cannot hide a mistake are tried.
+        """
         start, self._left = len(lines), self._experiments
         for _ in range(_ROUNDS):
             tried = (self._step(lines, number, safely) for number in self._failing(lines))
@@ -58,12 +69,15 @@ class Reconciler:
             if self._total(fewer) >= self._total(lines):
                 lines = fewer
         if not any(self._scores(lines, self._sample)):
-            # The port fails whatever is tried. Its error tells most with positions passed as such.
+            # The port fails whatever is tried. Its error is clearest if positions count from 0.
             lines += tuple(line for line in self._moves.subscripts if line not in lines)
         return lines
 
     def _failing(self, lines: Lines) -> list[int]:
-        """The smallest call for each way of failing. They join the sample."""
+        """Returns the numbers of a few failing calls: the smallest for each way of failing.
+
+        They are added to the sample on which moves are weighed.
+        """
         for numbers in (self._sample, self._all):
             first: dict[tuple[float, str], int] = {}
             for number, found in zip(numbers, self._scores(lines, numbers), strict=True):
@@ -75,10 +89,10 @@ class Reconciler:
         return []
 
     def _step(self, lines: Lines, number: int, safely: bool) -> Lines | None:
-        """What most helps one call without harming the rest.
+        """Returns the lines with a move that helps this call and raises the total, or None.
 
         A port may refuse several arguments in turn, so a move that only changes its error is
-        followed up, and first those that take subscripts as positions.
+        followed up with further moves. Those that count the subscripts from 0 are followed first.
         """
         (now,), total = self._scores(lines, [number]), self._total(lines)
         errors = {self._error(lines, number)}
@@ -107,15 +121,18 @@ class Reconciler:
         return None
 
     def _total(self, lines: Lines) -> float:
+        """Returns the sum of the scores of the sample of calls under these lines."""
         return sum(self._scores(lines, self._sample))
 
     def _error(self, lines: Lines, number: int) -> str:
+        """Returns the port's error on a call that has been run under these lines; empty if none."""
         return self._seen[lines, number][1].trial.port.error
 
     def _scores(self, lines: Lines, numbers: Sequence[int]) -> list[float]:
+        """Returns the score of each of these calls under these lines, running the new ones."""
         if new := [number for number in numbers if (lines, number) not in self._seen]:
             cases = [self._moves.cases[number] for number in new]
-            observed = self._observe(self._moves.declared.extended(lines), cases)
-            for number, each in zip(new, observed, strict=True):
+            experiments = self._run(self._moves.declared.extended(lines), cases)
+            for number, each in zip(new, experiments, strict=True):
                 self._seen[lines, number] = score(each), each
         return [self._seen[lines, number][0] for number in numbers]

@@ -1,4 +1,4 @@
-"""The original's own say in which variations are valid."""
+"""Asking the original which variations of real calls are valid inputs."""
 
 import functools
 from collections.abc import Sequence
@@ -12,18 +12,22 @@ from pyml.parity.explain.answers import magnitude
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.side import OctaveChannel
 
-_MOST_STALLS = 2
+_MOST_STALLS = 2  # hangs of the original, after which no variation is kept
 _PATIENCE = 8.0  # seconds; after a stall, Octave has a whole library to read again
 
 
 class _Singular(OctaveChannel):
+    """Tells whether Octave warned of a singular matrix during a call."""
+
     name = "singular"
 
 
 class Screen:
-    """Keeps the cases that the original answers as it does the `usual` ones, if any are given.
+    """A filter that keeps the cases which the original answers as it does the `usual` ones.
 
-    A complex, vast or missing number, or a singular matrix, shows an input outside the domain.
+    A complex, vast or non-finite number in the answer, or a singular matrix on the way, shows an
+    input outside the domain, unless a usual call had one too. With no usual calls, any answer will
+    do.
     """
 
     def __init__(self, bench: Bench, usual: Sequence[Trial] = ()) -> None:
@@ -35,6 +39,7 @@ class Screen:
         self._stalls = 0
 
     def __call__(self, cases: list[Case]) -> list[Case]:
+        """Returns the cases that pass. One on which the original hangs is left out."""
         while cases and self._stalls < _MOST_STALLS:
             try:
                 outcomes = self._run(cases)
@@ -45,9 +50,11 @@ class Screen:
         return []
 
     def _run(self, cases: Sequence[Case]) -> list[Outcome]:
+        """Returns the original's outcomes, each with whether it met a singular matrix."""
         return self._bench.screen(cases, self._bench.patience(_PATIENCE), _Singular())
 
     def _is_usual(self, outcome: Outcome) -> bool:
+        """Returns whether an outcome is an answer with nothing odd that the usual calls lacked."""
         if outcome.error or not self._usual:
             return not outcome.error
         if outcome.channels["singular"] and not self._singular_is_usual:
@@ -56,10 +63,12 @@ class Screen:
 
     @functools.cached_property
     def _singular_is_usual(self) -> bool:
+        """Whether the original meets a singular matrix on one of the usual calls."""
         return any(o.channels["singular"] for o in self._run([t.case for t in self._usual]))
 
 
 def _oddities(values: Sequence[Value], vast: float) -> set[str]:
+    """Returns which of "complex", "vast" and "not finite" describe some number in the values."""
     found = set()
     for array in flatten(values).arrays:
         if array.dtype.kind == "c":

@@ -1,4 +1,4 @@
-"""Calls as cases: one list of arguments for them all, and a form for each argument."""
+"""Making cases of captured calls, so that all have the same arguments in the same places."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,11 +7,13 @@ import numpy as np
 
 from pyml.parity.core.model import Case, Form
 from pyml.parity.core.values import OMITTED, StructArray, Value, cell, forms
-from pyml.parity.inputs.calls.leaves import is_numbers, is_whole
+from pyml.parity.inputs.arrays import is_numbers, is_whole
 from pyml.parity.inputs.calls.store import CapturedCall
 
 
 class Arranged(NamedTuple):
+    """The cases, and the name of each of their arguments."""
+
     names: list[str]
     cases: list[Case]
 
@@ -19,7 +21,11 @@ class Arranged(NamedTuple):
 def arranged(
     calls: Sequence[CapturedCall], parameters: Sequence[str], is_option: Callable[[str], bool]
 ) -> Arranged:
-    """`parameters` are the original's. An option is a name and a value at the end of `varargin`."""
+    """Returns the calls as cases, with what a call did not pass marked as omitted.
+
+    `parameters` are the original's. An *option* is a name and a value at the end of `varargin`.
+    Each option becomes an argument of its own, which the port gets as a keyword.
+    """
     fixed = len([name for name in parameters if name != "varargin"])
     split = [_without_options(call.values, fixed, is_option) for call in calls]
     count = max(len(values) for values, _ in split)
@@ -28,7 +34,7 @@ def arranged(
         [*values, *[OMITTED] * (count - len(values)), *(named.get(o, OMITTED) for o in options)]
         for values, named in split
     ]
-    columns = [_alike(column) for column in zip(*rows, strict=True)]
+    columns = [_with_struct_arrays(column) for column in zip(*rows, strict=True)]
     keywords = [""] * count + options
     shared = tuple(form_of(c)._replace(keyword=k) for c, k in zip(columns, keywords, strict=True))
     names = [
@@ -52,10 +58,10 @@ def arranged(
 
 
 def form_of(values: Sequence[Value]) -> Form:
-    """One form for all that an argument or a field has been.
+    """Returns how the port gets an argument or a field that has had all these values.
 
     A scalar that was always whole is an int, as whoever calls the port would write it. An array
-    stays as Octave had it, since NumPy computes otherwise with whole arrays.
+    stays as Octave had it, since NumPy computes otherwise with integer arrays.
     """
     values = [value for value in values if value is not OMITTED]
     if structs := [value for value in values if isinstance(value, dict)]:
@@ -76,6 +82,7 @@ def form_of(values: Sequence[Value]) -> Form:
 def _without_options(
     values: tuple[Value, ...], fixed: int, is_option: Callable[[str], bool]
 ) -> tuple[tuple[Value, ...], dict[str, Value]]:
+    """Returns a call's positional arguments, and the name-value options that follow them."""
     named: dict[str, Value] = {}
     while len(values) >= fixed + 2 and isinstance(name := values[-2], str):
         if name in named or not (name.isidentifier() and is_option(name)):
@@ -84,8 +91,11 @@ def _without_options(
     return values, named
 
 
-def _alike(column: Sequence[Value]) -> Sequence[Value]:
-    """A struct among struct arrays is one that happens to hold a single item."""
+def _with_struct_arrays(column: Sequence[Value]) -> Sequence[Value]:
+    """Returns an argument's values with each struct as a struct array, if any is one.
+
+    A struct among struct arrays is one that happens to hold a single item.
+    """
     if not any(isinstance(value, StructArray) for value in column):
         return column
     return [StructArray(tuple(v), cell([v])) if isinstance(v, dict) else v for v in column]

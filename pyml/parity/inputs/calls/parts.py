@@ -1,4 +1,9 @@
-"""The arrays and texts of a real call, each with what stood in its place in the other calls."""
+"""The *parts* of a real call: each array or text within its arguments, and what it may become.
+
+That is learnt from what stood in the part's place in the other calls. An *extent* is the length of
+one axis, and a `Tie` says how it follows from a size (extents.py). A *table* is a matrix whose
+columns mean different things.
+"""
 
 import functools
 import itertools
@@ -21,15 +26,16 @@ from pyml.parity.core.values import (
     text_of,
 )
 from pyml.parity.core.values.paths import Path
-from pyml.parity.inputs.calls import leaves, ranges, structure
+from pyml.parity.inputs.arrays import is_numbers, is_vector, is_whole
+from pyml.parity.inputs.calls import ranges, structure
 from pyml.parity.inputs.calls.extents import Seen, Tie
+from pyml.parity.inputs.limits import Limits
+from pyml.parity.inputs.properties import DISTINCT, ArrayProperty
 
 _LARGEST_SPARSE = 250_000  # elements, zeros included, of one that is edited
-_FEWEST_TEXTS = 4
-_MOST_RELATED = 40
+_FEWEST_TEXTS = 4  # different ones, for an argument to be free text and not an option
+_MOST_RELATED = 40  # parts or columns that are compared pair by pair
 _PRINTABLE = np.arange(32, 127, dtype=np.uint8)
-
-Bounds = tuple[float, float, bool]  # as `[arguments]` declares them: low, high, and whether whole
 
 
 @dataclass(frozen=True)
@@ -37,26 +43,27 @@ class Context:
     """What the domains of one pair's calls have in common."""
 
     screen: Callable[[list[Case]], list[Case]]  # keeps those that the original accepts
-    is_free_text: Callable[[str], bool] = lambda text: False
-    declared: Mapping[Path, Bounds] = field(default_factory=dict)
-    thresholds: Sequence[float] = ()
-    tested_for_zero: Collection[Path] = ()  # arguments, by their own names
+    is_free_text: Callable[[str], bool] = lambda text: False  # data, not an option or a command
+    declared: Mapping[Path, Limits] = field(default_factory=dict)  # by `[arguments]`
+    thresholds: Sequence[float] = ()  # the numbers that the code compares with
+    tested_for_zero: Collection[Path] = ()  # the arguments that the code compares with 0
     is_cheap: bool = False  # enough to run on far longer inputs than any real one
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """One array or text of a call. `seen` is what stood in its place in each call."""
 
     path: Path
     value: Value
-    array: Array
+    array: Array  # the value as a dense array, or the codes of a text
     seen: list[Array]
-    ties: list[Tie | None] = field(default_factory=list)
-    equals: Tie | None = None  # a number that is an extent
-    # Each extent that its whole numbers never passed, and whether they kept to half of it.
+    ties: list[Tie | None] = field(default_factory=list)  # for each axis; None if it is fixed
+    equals: Tie | None = None  # the extent that this number always equalled, as n = numel(x)
+    # The extents that bounded its whole numbers in every call. If k <= numel(x) always held, k is
+    # probably a position in x. Each has the share of it that they may reach: 1, or a half.
     within: dict[Tie, float] = field(default_factory=dict)
-    declared: Bounds | None = None
+    declared: Limits | None = None
     thresholds: Sequence[float] = ()
 
     @property
@@ -69,16 +76,20 @@ class Part:
 
     @functools.cached_property
     def filled(self) -> list[Array]:
+        """The arrays that were seen, without the empty ones."""
         return [array for array in self.seen if array.size]
 
     @property
     def model(self) -> Array:
-        """A single number does not show whether it is a matrix of some kind."""
+        """The array whose properties variations keep: this call's, or else the largest seen.
+
+        A single number does not show whether the argument is, say, a symmetric matrix.
+        """
         return self.array if self.array.size > 1 else max(self.seen, key=np.size)
 
     @functools.cached_property
     def choices(self) -> Array | None:
-        """What a number has been, if it keeps coming back to a few values."""
+        """The values that a scalar has had, if it keeps coming back to a few, as a mode does."""
         if any(array.size != 1 for array in self.seen) or self.declared:
             return None
         values = np.unique(self.seen)
@@ -86,45 +97,57 @@ class Part:
 
     @functools.cached_property
     def range(self) -> ranges.Range:
+        """The values that its elements may take."""
         found = ranges.range_of(self.filled, self.is_table, self.thresholds)
-        return found.declared(*self.declared) if self.declared else found
+        return found.as_declared(self.declared) if self.declared else found
 
     @functools.cached_property
-    def properties(self) -> list[structure.Property]:
+    def properties(self) -> list[ArrayProperty]:
+        """What the array must stay, such as sorted. A text must stay like the real ones."""
         if self.is_text:
-            return [structure.Property(self._is_like_the_texts)]
+            return [ArrayProperty("like the real texts", self._is_like_the_texts)]
         return structure.properties_of(self.model, self.seen)
 
     def column_order(self, real: Array) -> Array | None:
-        """Which columns of a table must not rise above which, in each of these real rows."""
+        """Returns a mask of which columns of a table must not rise above which; None for no table.
+
+        It is learnt from the rows of `real`, or from all calls: a column of minima stays below one
+        of maxima.
+        """
         if not self.is_table or self.array.shape[1] > _MOST_RELATED or self.array.dtype.kind == "c":
             return None
-        # Where a table has codes, they may give each row a meaning of its own.
-        return _order_in(real) if self.range.fixed.any() else self._shared_order
+        # A column of codes may give each row a meaning of its own, so each keeps its own order.
+        return _column_order_in(real) if self.range.fixed.any() else self._shared_order
 
     @functools.cached_property
     def _shared_order(self) -> Array:
-        return np.asarray(_order_in(np.concatenate(self.filled)).all(axis=0))
+        """Which columns were never above which, in any row of any call."""
+        return np.asarray(_column_order_in(np.concatenate(self.filled)).all(axis=0))
 
     @functools.cached_property
     def alphabet(self) -> Array:
+        """The codes that a text may hold: those seen, or all printable ones if most were."""
         seen = np.unique(np.concatenate(self.filled, axis=None))
         return np.union1d(seen, _PRINTABLE) if len(seen) > len(_PRINTABLE) / 2 else seen
 
     @functools.cached_property
     def _neighbours(self) -> set[str]:
+        """Which kinds of character followed which, in any of the real texts."""
         return set().union(*(structure.neighbours_in(text_of(a.tobytes())) for a in self.seen))
 
     def _is_like_the_texts(self, codes: Array) -> bool:
+        """Returns whether a text's characters, and their order, are like the real ones'."""
         is_any_text = len(self.alphabet) >= len(_PRINTABLE)
         fits = is_any_text or structure.neighbours_in(text_of(codes.tobytes())) <= self._neighbours
         return fits and bool(np.isin(codes, self.alphabet).all())
 
     def most(self, sizes: Mapping[str, int]) -> float:
+        """Returns the largest that its numbers may be at these sizes, if they are positions."""
         tops = (math.floor(share * tie.length(sizes)) for tie, share in self.within.items())
         return min(tops, default=math.inf)
 
     def taken(self, places: Mapping[str, Sequence[int]], array: Array) -> Array | None:
+        """Returns the array with only these places along each size; None if it is emptied."""
         for axis, tie in enumerate(self.ties):
             if tie and tie.size in places:
                 kept = tie.places(places[tie.size], array.shape[axis])
@@ -134,13 +157,17 @@ class Part:
         return array
 
     def as_value(self, array: Array) -> Value:
+        """Returns an edited array as the call held it: as text, sparse or dense."""
         if self.is_text:
             return text_of(array.tobytes())
         return type(self.value)(array) if is_sparse(self.value) else array
 
 
 def parts_of(calls: Sequence[Case], own: int, context: Context) -> tuple[list[Part], list[Seen]]:
-    """What may be edited or cut, and the extents of what may not."""
+    """Returns the parts of call number `own`, and the extents of the values that cannot be cut.
+
+    Those are cells, struct arrays, very large sparse matrices, and texts that are not free.
+    """
     parts, frozen = [], []
     for found in zip(*(paths.walk(call.values) for call in calls), strict=True):
         path, value = found[own]
@@ -152,13 +179,15 @@ def parts_of(calls: Sequence[Case], own: int, context: Context) -> tuple[list[Pa
                 parts.append(Part(path, value, seen[own], seen))
             elif len(set(map(len, values))) > 1:
                 frozen.append(tuple(map(len, values)))
-        elif leaves.is_numbers(value) and all(map(_is_small, values)) and 0 not in value.shape:
+        elif is_numbers(value) and all(map(_is_small, values)) and 0 not in value.shape:
             seen = [item.toarray() if is_sparse(item) else item for item in values]
-            # A count or a position is not made 0 because something else is tested for that.
-            may_vanish = path in context.tested_for_zero or not all(map(leaves.is_whole, seen))
-            limits = [threshold for threshold in context.thresholds if threshold or may_vanish]
+            # A count or a position may become 0 only if the code tests this very argument for 0.
+            may_vanish = path in context.tested_for_zero or not all(map(is_whole, seen))
+            thresholds = [threshold for threshold in context.thresholds if threshold or may_vanish]
             declared = context.declared.get(path)
-            parts.append(Part(path, value, seen[own], seen, declared=declared, thresholds=limits))
+            parts.append(
+                Part(path, value, seen[own], seen, declared=declared, thresholds=thresholds)
+            )
         elif isinstance(value, StructArray) or hasattr(value, "shape"):
             shaped = [item.items if isinstance(item, StructArray) else item for item in values]
             frozen += extents_of(shaped, shaped[own])
@@ -166,12 +195,16 @@ def parts_of(calls: Sequence[Case], own: int, context: Context) -> tuple[list[Pa
 
 
 def _is_small(value: Value) -> bool:
+    """Returns whether an array is dense, or small enough to be made so."""
     return not is_sparse(value) or int(value.shape[0]) * int(value.shape[1]) <= _LARGEST_SPARSE
 
 
 def extents_of(seen: Sequence[Any], own: Any) -> list[Seen]:
-    """For each axis. A row in one call and a column in the next have one length."""
-    if all(leaves.is_vector(array.shape) for array in seen):
+    """Returns for each axis of `own` the extent that it had in each of the calls.
+
+    A row in one call and a column in the next count as having one length.
+    """
+    if all(is_vector(array.shape) for array in seen):
         lengths, ones = tuple(int(a.shape[0] * a.shape[1]) for a in seen), (1,) * len(seen)
         is_row = next((array.shape[0] == 1 for array in (own, *seen) if array.size > 1), False)
         return [ones, lengths] if is_row else [lengths, ones]
@@ -179,7 +212,8 @@ def extents_of(seen: Sequence[Any], own: Any) -> list[Seen]:
 
 
 def relate_to_extents(part: Part, ties: Mapping[Seen, Tie]) -> None:
-    if part.is_text or part.array.dtype == bool or not all(map(leaves.is_whole, part.seen)):
+    """Sets `equals` or `within` of a part of whole numbers, if the calls show either."""
+    if part.is_text or part.array.dtype == bool or not all(map(is_whole, part.seen)):
         return
     tops = tuple(int(array.max(initial=0)) for array in part.seen)
     if all(array.size == 1 for array in part.seen) and tops in ties:
@@ -192,17 +226,22 @@ def relate_to_extents(part: Part, ties: Mapping[Seen, Tie]) -> None:
 
 
 def is_editable(part: Part, calls: int) -> bool:
+    """Returns whether a part may be changed: it is neither a constant nor the length of another."""
     if part.declared:
         return True
     is_constant = calls > 1 and len(set(map(fingerprint, part.seen))) == 1
     return not (part.equals or is_constant or part.range.fixed.all())
 
 
-def sharing_positions(parts: Sequence[Part]) -> list[Part]:
-    """Arrays that divide 1 to n among them in every call, as the kinds of node in a network do."""
+def partitions_among(parts: Sequence[Part]) -> list[Part]:
+    """Returns the parts that divided the numbers 1 to n among them in every call.
+
+    The rows for training and the rows for testing do so. Editing one alone would name a row twice.
+    """
 
     def is_set(array: Array) -> bool:
-        return leaves.is_whole(array) and array.min() >= 1 and structure.is_distinct(array)
+        """Returns whether it holds distinct positions."""
+        return is_whole(array) and array.min() >= 1 and bool(DISTINCT.holds(array))
 
     sets = [p for p in parts[:_MOST_RELATED] if not p.is_text and all(map(is_set, p.filled))]
     sets.sort(key=lambda part: -part.array.size)
@@ -211,28 +250,35 @@ def sharing_positions(parts: Sequence[Part]) -> list[Part]:
         group, held = [first], first.seen
         for part in sets:
             joined = [np.append(*pair) for pair in zip(held, part.seen, strict=True)]
-            if all(map(structure.is_distinct, joined)) and not (_fill(held) and not _fill(joined)):
+            if all(map(DISTINCT.holds, joined)) and not (
+                _cover_a_range(held) and not _cover_a_range(joined)
+            ):
                 group, held = [*group, part], joined
-        found += group if len(group) > 1 and _fill(held) else []
+        found += group if len(group) > 1 and _cover_a_range(held) else []
     return found
 
 
-def _fill(sets: Sequence[Array]) -> bool:
+def _cover_a_range(sets: Sequence[Array]) -> bool:
+    """Returns whether each set holds most of the numbers up to its largest, and at least five."""
     return all(each.size >= max(5, 0.75 * each.max(initial=0)) for each in sets)
 
 
 def orders_among(parts: Sequence[Part]) -> list[tuple[int, int, Any]]:
-    """Which arrays were below which in every call, where their ranges do not see to that."""
+    """Returns each (a, b, compare) such that part a was below part b in every call.
+
+    An example is the two ends of an interval. Pairs whose ranges lie far apart are left out.
+    """
     found = []
     real = [(n, p) for n, p in enumerate(parts) if p.array.dtype.kind in "iuf" and not p.is_text]
     for (a, lower), (b, upper) in itertools.permutations(real[:_MOST_RELATED], 2):
         pairs = list(zip(lower.seen, upper.seen, strict=True))
         alike = lower.ties == upper.ties and all(x.shape == y.shape for x, y in pairs)
-        if alike and lower.range.high.max() * 2 >= upper.range.low.min():
+        if alike and lower.range.most_seen.max() * 2 >= upper.range.least_seen.min():
             holding = (c for c in (np.less, np.less_equal) if all(c(x, y).all() for x, y in pairs))
             found += [(a, b, compare) for compare in itertools.islice(holding, 1)]
     return found
 
 
-def _order_in(rows: Array) -> Array:
+def _column_order_in(rows: Array) -> Array:
+    """Returns a mask whose element [r, i, j] says that in row r, column i is at most column j."""
     return np.asarray(rows[:, :, None] <= rows[:, None, :])

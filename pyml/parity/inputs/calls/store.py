@@ -1,12 +1,13 @@
-"""Captured calls: a file for each function's name. See docs/real-calls.md.
+"""Reading and writing captured calls, which are kept in one file for each function's name.
 
-Each field is named here, not taken from its class: the classes may change, and this may not.
+The format is in docs/real-calls.md. Each of its fields is spelt out here, since the classes may
+change and the format may not. Originals with the same name share a file, in which each is the
+`Owner` of its own calls.
 """
 
 import contextlib
 import hashlib
 import json
-import logging
 import tempfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,7 +17,7 @@ import platformdirs
 
 from pyml.parity.core import config, sealed
 from pyml.parity.core.effort import OPERATIONS_PER_SECOND
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Draw, Pair
 from pyml.parity.core.values import Value, fingerprint
 from pyml.parity.core.values.json import Json, Packer, Unpacker
@@ -43,12 +44,14 @@ class CapturedCall(NamedTuple):
 
 
 class Captured(NamedTuple):
+    """The stored calls of one original."""
+
     calls: Sequence[CapturedCall] = ()
     work: float = 0.0  # operations of the smallest call; 0 if not known. A file has it as seconds
 
 
 def function_of(pair: Pair) -> str:
-    """The name under which its calls are kept, which outlives a move to another folder."""
+    """Returns the name under which a pair's calls are kept, which outlives a move of its file."""
     file, _, inner = pair.original.strip().replace("\\", "/").partition(".m>")
     *folders, name = file.removesuffix(".m").split("/")
     while folders and folders[-1].startswith("+"):
@@ -57,32 +60,34 @@ def function_of(pair: Pair) -> str:
 
 
 def file_of(pair: Pair) -> Path | None:
+    """Returns the file for a pair's calls; None for a pair that is not from a parity.toml."""
     if pair.config is None:
         return None
     return pair.config.with_suffix(".calls") / sealed.file_name(function_of(pair))
 
 
 def calls_of(pair: Pair) -> list[CapturedCall]:
+    """Returns the stored calls of a pair's original."""
     return list(read(pair).calls)
 
 
 def read(pair: Pair) -> Captured:
-    """The calls of its original. One that several drivers made is there once."""
+    """Returns what is stored for a pair, with a call that several drivers made only once."""
     file = file_of(pair)
-    if pair.config is None or file is None or not (stored := _groups(file)):
+    if pair.config is None or file is None or not (stored := _read_file(file)):
         return Captured()
     own = owners.owner_of(pair)
     if own not in stored:
         name = function_of(pair)
         namesakes = [p for p in config.read_pairs(pair.config) if function_of(p) == name]
         paired = list(dict.fromkeys([*map(owners.owner_of, namesakes), own]))
-        stored = _shared_out(stored, paired, pair.folder)
+        stored = _by_present_owner(stored, paired, pair.folder)
     calls, work = stored[own]
     return Captured(distinct(calls) if len({c.driver for c in calls}) > 1 else calls, work)
 
 
 def distinct(calls: Iterable[CapturedCall]) -> list[CapturedCall]:
-    """The first of each that is repeated."""
+    """Returns the calls in order, without repeats."""
     first: dict[Hashable, CapturedCall] = {}
     for call in calls:
         first.setdefault(call.key, call)
@@ -90,19 +95,19 @@ def distinct(calls: Iterable[CapturedCall]) -> list[CapturedCall]:
 
 
 def read_all(pairs: Sequence[Pair]) -> dict[Path, dict[Owner, Captured]]:
-    """For each file of these pairs, the calls of their originals and of any that has no pair."""
+    """Returns all that the files of these pairs hold, even for an original that has no pair now."""
     paired: dict[Path, list[Owner]] = {}
     for pair in pairs:
         if (file := file_of(pair)) and (owner := owners.owner_of(pair)) != _UNKNOWN:
             paired.setdefault(file, []).append(owner)
     return {
-        file: _shared_out(_groups(file), list(dict.fromkeys(each)), file.parent.parent)
+        file: _by_present_owner(_read_file(file), list(dict.fromkeys(each)), file.parent.parent)
         for file, each in paired.items()
     }
 
 
 def write_all(files: Mapping[Path, Mapping[Owner, Captured]]) -> None:
-    """All of them or none. A file that is left with no call is removed."""
+    """Writes all of these files or none of them. A file that is left with no call is removed."""
     filled = {f: groups for f, groups in files.items() if any(g.calls for g in groups.values())}
     sealed.write_all(_KIND, {file: _encode(groups) for file, groups in filled.items()})
     for file in files.keys() - filled.keys():
@@ -111,24 +116,27 @@ def write_all(files: Mapping[Path, Mapping[Owner, Captured]]) -> None:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Wait until no other capture is between reading and writing this folder of calls."""
+    """Holds a lock on this folder of calls, so that two captures never update it at once."""
     from filelock import FileLock
 
     name = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
     try:
         locks = platformdirs.user_cache_path("pyml", appauthor=False, ensure_exists=True)
         lock = FileLock(locks / f"calls-{name}.lock").acquire()
-    except OSError:
-        logging.getLogger(__name__).debug("no lock can be kept in the cache", exc_info=True)
+    except OSError:  # no lock can be kept in the cache
+        log_tolerated()
         lock = FileLock(Path(tempfile.gettempdir(), f"pyml-calls-{name}.lock")).acquire()
     with lock:
         yield
 
 
-def _shared_out(
+def _by_present_owner(
     stored: Mapping[Owner, Captured], paired: Sequence[Owner], home: Path
 ) -> dict[Owner, Captured]:
-    """The stored groups under the names that their originals have now, and one for each pair."""
+    """Returns the stored calls under the owners that they have now, which may have moved.
+
+    Each paired original has an entry, even if it has no calls.
+    """
     named = {owner: group for owner, group in stored.items() if owner != _UNKNOWN}
     now = owners.successors(named, paired, home)
     groups = dict.fromkeys(paired, Captured())
@@ -140,7 +148,8 @@ def _shared_out(
     return groups
 
 
-def _groups(file: Path) -> dict[Owner, Captured]:
+def _read_file(file: Path) -> dict[Owner, Captured]:
+    """Returns a file's calls, by the owner they were stored under; none if it is missing."""
     if not file.is_file():
         return {}
     try:
@@ -150,7 +159,10 @@ def _groups(file: Path) -> dict[Owner, Captured]:
 
 
 def _encode(groups: Mapping[Owner, Captured]) -> tuple[int, bytes]:
-    """A paired namesake with no calls is listed too, so that it is never taken for a moved one."""
+    """Returns the format's version and the bytes for a file of these calls.
+
+    A paired original with no calls is listed too, so that it is never taken for one that has moved.
+    """
     packer = Packer()
     listed = [
         {"original": owner.path, "digest": owner.digest, "seconds": work / OPERATIONS_PER_SECOND}
@@ -164,12 +176,13 @@ def _encode(groups: Mapping[Owner, Captured]) -> tuple[int, bytes]:
 
 
 def _decode(version: int, payload: bytes) -> dict[Owner, Captured]:
+    """Returns the calls in a file's bytes, by owner."""
     text, _, data = payload.partition(b"\n")
     document = json.loads(text)
     unpacker = Unpacker(document["arrays"], data)
     return {
         Owner(str(group.get("original", "")), str(group.get("digest", ""))): Captured(
-            [_call(packed, unpacker) for packed in group["calls"]],
+            [_unpacked(packed, unpacker) for packed in group["calls"]],
             round(float(group["seconds"]) * OPERATIONS_PER_SECOND),
         )
         for group in ([document] if version == 1 else document["originals"])
@@ -177,6 +190,7 @@ def _decode(version: int, payload: bytes) -> dict[Owner, Captured]:
 
 
 def _packed(call: CapturedCall, packer: Packer) -> Json:
+    """Returns a call as JSON, with its arrays handed to the packer."""
     return {
         "arguments": packer.each(call.values),
         "nargout": call.asked,
@@ -187,7 +201,8 @@ def _packed(call: CapturedCall, packer: Packer) -> Json:
     }
 
 
-def _call(packed: Json, unpacker: Unpacker) -> CapturedCall:
+def _unpacked(packed: Json, unpacker: Unpacker) -> CapturedCall:
+    """Returns the call that this JSON stands for. Raises ValueError if it is not a sound one."""
     shared = {name: unpacker.unpack(value) for name, value in packed["globals"].items()}
     # The names of globals become Octave code.
     if not all(name.isidentifier() for name in shared) or not 0 <= packed["nargout"] < 10_000:

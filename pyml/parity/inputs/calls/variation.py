@@ -1,4 +1,8 @@
-"""Variations of real calls. They start gently, so that a slow original meets only those."""
+"""Random variations of real calls. They start gently, so that a slow original meets only those.
+
+A variation takes other sizes and values, drawn from the *families* of generate/families.py. The
+call's domain then makes it valid, and the original has the last word on whether it is.
+"""
 
 import collections
 import functools
@@ -9,46 +13,59 @@ import numpy as np
 from pyml.parity.core.model import Case, Sample
 from pyml.parity.core.values import Array, count_elements, is_sparse
 from pyml.parity.inputs import feeds
-from pyml.parity.inputs.calls import leaves
-from pyml.parity.inputs.calls.domain import CallDomain, Cut, builds_of
+from pyml.parity.inputs.arrays import is_vector
+from pyml.parity.inputs.calls.domain import CallDomain, call_key, layouts_of
 from pyml.parity.inputs.calls.parts import Context, Part
 from pyml.parity.inputs.generate import patterns
-from pyml.parity.inputs.generate.families import BORROWING, FAMILIES, Ground
+from pyml.parity.inputs.generate.families import BORROWING, FAMILIES, Elements
 
-_GENTLE = 24
+_GENTLE_VARIATIONS = 24  # the first ones, which keep their sizes and move values only a little
 _FIRST_BLOCK = 100
 _BLOCK = 500
 _BLOCK_ELEMENTS = 2_000_000
 _ATTEMPTS = 3  # for each variation that is wanted
 _NAMES = list(FAMILIES)
-# The real calls are ordinary already.
+# The ordinary family has less weight than in a spec, since the real calls are ordinary already.
 _WEIGHTS = np.cumsum([min(family.weight, 10) for family in FAMILIES.values()])
 
 
 class Domains:
-    """One for each call, made when it is first wanted."""
+    """The domain of each real call, made when it is first wanted."""
 
     def __init__(self, calls: Sequence[Case], context: Context) -> None:
         self.calls, self.context = calls, context
         self._made: dict[int, CallDomain] = {}
 
     def around(self, case: Case) -> CallDomain | None:
-        if case.sample and isinstance(case.sample.sizes, Cut):
-            return case.sample.sizes.domain
-        places = (n for n, call in enumerate(self.calls) if call.values is case.values)
-        return next(map(self.of, places), None)
+        """Returns the domain of a real call or of a variation; None for any other case."""
+        if case.sample:
+            domain: CallDomain | None = case.sample.domain
+            return domain
+        # Steering asks this very often, mostly of the calls themselves, which need no hashing.
+        same = (number for number, call in enumerate(self.calls) if call.values is case.values)
+        number = next(same, None)
+        if number is None:
+            number = self._numbers.get(call_key(case))
+        return None if number is None else self.of(number)
+
+    @functools.cached_property
+    def _numbers(self) -> dict[int, int]:
+        """The number of each call, by its content."""
+        return {call_key(call): number for number, call in enumerate(self.calls)}
 
     def of(self, number: int) -> CallDomain:
+        """Returns the domain of the call with this number."""
         if number not in self._made:
-            builds = zip(self.calls, self._builds, strict=True)
-            alike = [call for call, build in builds if build == self._builds[number]]
+            layouts = zip(self.calls, self._layouts, strict=True)
+            alike = [call for call, layout in layouts if layout == self._layouts[number]]
             self._made[number] = CallDomain(self.calls[number], alike, self.context)
         return self._made[number]
 
     @functools.cached_property
-    def _builds(self) -> list[int]:
+    def _layouts(self) -> list[int]:
+        """For each call, a number that it shares with those that hold the same kinds of value."""
         numbers: dict[object, int] = collections.defaultdict(lambda: len(numbers))
-        return [numbers[build] for build in builds_of(self.calls)]
+        return [numbers[layout] for layout in layouts_of(self.calls)]
 
 
 class VariedFeed:
@@ -83,6 +100,7 @@ class VariedFeed:
         return self._block(min(max(self._wanted, 0), _FIRST_BLOCK))
 
     def blocks(self, answered: Sequence[Sample]) -> Iterator[list[Case]]:
+        """Yields blocks of variations, until there are enough or too many tries have failed."""
         yield self.first
         given = len(self.first)
         while given < self._wanted and 0 < self._tried < _ATTEMPTS * self._wanted:
@@ -92,13 +110,14 @@ class VariedFeed:
             yield block
 
     def _block(self, count: int) -> list[Case]:
+        """Returns the new variations, out of `count` tries, that the original accepts."""
         rng, cases = self._rng, []
         count = min(count, self._block_size) * bool(self._domains.calls)
         with np.errstate(all="ignore"):
             for stream in feeds.streams(rng, count):
                 domain = self._domains.of(int(np.searchsorted(self._shares[:-1], rng.random())))
                 self._tried += 1
-                gently = self._tried <= _GENTLE
+                gently = self._tried <= _GENTLE_VARIATIONS
                 attempts = (self._varied(domain, gently) for _ in range(_ATTEMPTS))
                 sample = next(filter(None, attempts), None)
                 if sample and (case := domain.case(sample, stream)):
@@ -108,6 +127,7 @@ class VariedFeed:
         return self._domains.context.screen(cases)
 
     def _varied(self, domain: CallDomain, gently: bool) -> Sample | None:
+        """Returns one random variation of a domain's call; None if it could not be made valid."""
         rng, sample = self._rng, domain.start
         if not gently and rng.random() < 0.6:
             sample = domain.resized(sample, self._places(domain)) or sample
@@ -124,11 +144,15 @@ class VariedFeed:
                 changed = _jittered(part, array, rng)
             else:
                 changed = self._redrawn(part, array, family, arrays)
-            arrays[number] = _as_it_was(part, array, changed)
-        return domain.admitted(Sample(sample.sizes, tuple(arrays)))
+            arrays[number] = _with_class_and_zeros(part, array, changed)
+        return domain.admitted(sample.with_arrays(arrays))
 
     def _places(self, domain: CallDomain) -> dict[str, Sequence[int]]:
-        """Mostly a stretch of the real call, so that it keeps its local character."""
+        """Returns random places of the real call to keep along each size that may vary.
+
+        They are one stretch, so that neighbours stay neighbours. Its length is mostly among those
+        seen, sometimes shorter, and seldom up to twice the longest.
+        """
         rng, kept = self._rng, {}
         for name, size in domain.sizes.items():
             if name not in domain.varying or rng.random() < 0.2:
@@ -144,27 +168,34 @@ class VariedFeed:
         return dict(kept)
 
     def _redrawn(self, part: Part, array: Array, family: str, others: Sequence[Array]) -> Array:
+        """Returns new values for a part's array, from this family and mostly in the range seen."""
         rng, known = self._rng, part.range
         if part.is_text:
             low, high = (np.full(array.size, 1.0 * code) for code in part.alphabet[[0, -1]])
-            ground = Ground(rng, np.array([array.size]), low, high, True, True, part.alphabet * 1.0)
-            codes = np.rint(FAMILIES[family].text(ground))[None]
+            elements = Elements(
+                rng, np.array([array.size]), low, high, True, True, part.alphabet * 1.0
+            )
+            codes = np.rint(FAMILIES[family].text(elements))[None]
             spare = rng.choice(part.alphabet, array.shape)
             return _partly(array, np.where(np.isin(codes, part.alphabet), codes, spare), rng)
         is_wide = rng.random() < (0.5 if family == "literals" or array.dtype.kind in "iu" else 0.1)
-        ends = [known.low, known.high]
+        ends = [known.least_seen, known.most_seen]
         if is_wide:  # towards zero only from a range that may well reach it
-            reaches = np.minimum(abs(known.low), abs(known.high)) <= (known.high - known.low) / 2
-            ends[0] = np.where(reaches | (known.low < 0), known.floor, known.low)
-            ends[1] = np.where(reaches | (known.high > 0), known.ceiling, known.high)
+            reaches = (
+                np.minimum(abs(known.least_seen), abs(known.most_seen))
+                <= (known.most_seen - known.least_seen) / 2
+            )
+            ends[0] = np.where(reaches | (known.least_seen < 0), known.limits.low, known.least_seen)
+            ends[1] = np.where(reaches | (known.most_seen > 0), known.limits.high, known.most_seen)
         low, high = (np.broadcast_to(end, array.shape).ravel() for end in ends)
         literals = self._literals[(self._literals >= low.min()) & (self._literals <= high.max())]
-        whole = bool(known.whole.all())
-        ground = Ground(rng, np.array([array.size]), low, high, True, whole, literals)
+        whole = known.is_all_whole
+        elements = Elements(rng, np.array([array.size]), low, high, True, whole, literals)
 
         def drawn(real: Array) -> Array:
-            values = _borrowed(family, ground, others) or FAMILIES[family].numbers
-            numbers = np.rint(values(ground)) if whole else values(ground)
+            """Returns the family's numbers, or those of `real` where they are out of range."""
+            values = _borrowed(family, elements, others) or FAMILIES[family].numbers
+            numbers = np.rint(values(elements)) if whole else values(elements)
             inside = (numbers >= low) & (numbers <= high)
             inside |= known.allows(numbers.reshape(array.shape)).ravel() & (family == "zeros")
             return np.where(inside, numbers, real.ravel()).reshape(array.shape)
@@ -181,25 +212,31 @@ class VariedFeed:
 
 
 def _borrowed(
-    family: str, ground: Ground, others: Sequence[Array]
-) -> Callable[[Ground], Array] | None:
+    family: str, elements: Elements, others: Sequence[Array]
+) -> Callable[[Elements], Array] | None:
+    """Returns a way to draw from another array's values, if the family is one that does so."""
     if family not in BORROWING:
         return None
-    donor = others[int(ground.rng.integers(len(others)))].real.ravel().astype(float)
-    in_step = ground.rng.random() < 0.5
+    donor = others[int(elements.rng.integers(len(others)))].real.ravel().astype(float)
+    in_step = elements.rng.random() < 0.5
     factors = np.array(BORROWING[family])
     return lambda g: (np.resize(donor, g.size) if in_step else g.pick(donor)) * g.pick(factors)
 
 
 def _partly(array: Array, changed: Array, rng: np.random.Generator) -> Array:
+    """Returns the changed array, or now and then the old one with only some of the changes."""
     if array.size == 1 or rng.random() < 0.7:
         return changed
     return np.where(rng.random(array.shape) < max(0.3, 1 / array.size), changed, array)
 
 
 def _jittered(part: Part, array: Array, rng: np.random.Generator) -> Array:
+    """Returns the array changed a little.
+
+    Real numbers move by about 5%. Among whole numbers, a few become others that the calls held.
+    """
     known = part.range
-    if known.whole.all():  # some elements take values that the calls held
+    if known.is_all_whole:  # some elements take values that the calls held
         pool = part.filled[rng.integers(len(part.filled))]
         if part.is_table:
             return np.where(rng.random(array.shape) < 0.2, rng.choice(pool, len(array)), array)
@@ -208,14 +245,18 @@ def _jittered(part: Part, array: Array, rng: np.random.Generator) -> Array:
     moved = array * (1 + 0.05 * rng.standard_normal(array.shape))
     if array.dtype.kind == "c":
         return np.asarray(moved * np.exp(0.05j * rng.standard_normal(array.shape)))
-    inside = (moved >= known.low) & (moved <= known.high)
+    inside = (moved >= known.least_seen) & (moved <= known.most_seen)
     return np.where(inside, moved, array)
 
 
-def _as_it_was(part: Part, array: Array, changed: Array) -> Array:
-    """In its own class, and with its zeros where those say what is connected or switched off."""
-    is_weighted = not (part.range.whole.all() and part.range.high.max() <= 1)
-    is_matrix = is_sparse(part.value) or not leaves.is_vector(array.shape)
+def _with_class_and_zeros(part: Part, array: Array, changed: Array) -> Array:
+    """Returns a changed array in the class of the old one, and with its zeros if they matter.
+
+    They do in a table, and in a matrix of weights of which a quarter or more are 0: there they say
+    what is switched off or not connected.
+    """
+    is_weighted = not (part.range.is_all_whole and part.range.most_seen.max() <= 1)
+    is_matrix = is_sparse(part.value) or not is_vector(array.shape)
     if (
         is_weighted
         and is_matrix

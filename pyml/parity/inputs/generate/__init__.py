@@ -1,1 +1,1 @@
-"""From a spec to inputs."""
+"""Drawing random samples from a spec, and making cases of them."""

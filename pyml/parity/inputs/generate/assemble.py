@@ -1,4 +1,10 @@
-"""Samples to cases: choices are looked up, fields gathered into structs, `let` and `where` run."""
+"""Making cases of samples: choices are looked up, structs built, and `let` and `where` run.
+
+A *sample* has one drawn array for each variable of the spec. A *row* is the values of one call's
+arguments, as Octave gets them, and a `Form` says how the port gets one. A *group* is a part of a
+spec that repeats: a cell, a struct array, an object, or the calls of a method. Each of its *items*
+is assembled by an assembler of its own.
+"""
 
 import itertools
 import math
@@ -44,29 +50,33 @@ Derive = Callable[
 
 
 class Assembler:
+    """Makes the cases of one spec. `derive` runs its `let` and `where` statements in Octave."""
+
     def __init__(self, inputs: Inputs, derive: Derive, target: Target | None = None) -> None:
         self.inputs = inputs
         self._derive = derive
         self._subject = target.code if target and not target.code.startswith("@") else "f"
         self._names = [variable.name for variable in inputs.variables if not variable.repeats]
-        self._direct = self._names == list(inputs.arguments) and not any(
+        self._arrays_are_arguments = self._names == list(inputs.arguments) and not any(
             v.choices or v.repeats or v.words & {"char", "sparse"} for v in inputs.variables
         )
-        self._members = [(group, Assembler(group.item, derive, target)) for group in inputs.groups]
+        self._groups = [(group, Assembler(group.item, derive, target)) for group in inputs.groups]
         self._is_sequence = repeats.ALIKE in inputs.places
-        self._own = inputs.arguments[: len(inputs.arguments) - self._is_sequence]
-        self._keywords = [name if name in inputs.options else "" for name in self._own]
+        # Without the last argument of a sequence, which is its list of calls.
+        self._arguments = inputs.arguments[: len(inputs.arguments) - self._is_sequence]
+        self._keywords = [name if name in inputs.options else "" for name in self._arguments]
         classes = classdefs(target) if target and inputs.derivations else {}
         found = {
-            name: constructions.recipe(name, inputs.derivations, classes) for name in self._own
+            name: constructions.recipe(name, inputs.derivations, classes)
+            for name in self._arguments
         }
         self._recipes = {name: recipe for name, recipe in found.items() if recipe}
-        self._evaluated: dict[str, list[Value]] = {}
+        self._evaluated: dict[str, list[Value]] = {}  # the choices that are code, by variable
         self._seen: list[Row] = []  # the first rows, which tell the forms of what `let` makes
         self._forms: tuple[Form, ...] | None = None
 
     def cases(self, samples: Sequence[Sample], streams: Sequence[int]) -> list[Case]:
-        """The cases that `where` keeps."""
+        """Returns a case for each sample that `where` keeps."""
         rows = self._rows(samples, streams)
         if self._forms is None:
             if not self._seen:
@@ -77,19 +87,19 @@ class Assembler:
         return [case for case in cases if case.values is not None]
 
     def example(self, arguments: Sequence[Any]) -> Case:
-        """A case from arguments as the port receives them, read in the light of the spec."""
+        """Returns the case in which the port gets these arguments, with the spec's classes."""
         names = self.inputs.arguments
-        least = len({*self._own} - {*self.inputs.optional, *self.inputs.options})
-        if not least <= len(arguments) <= len(self._own):
+        least = len({*self._arguments} - {*self.inputs.optional, *self.inputs.options})
+        if not least <= len(arguments) <= len(self._arguments):
             raise ParityError(
                 f"an example has {len(arguments)} arguments, but inputs declares "
-                f"{len(self._own)}: {', '.join(self._own)}"
+                f"{len(self._arguments)}: {', '.join(self._arguments)}"
             )
-        pairs = list(map(self._given, names, arguments))
+        pairs = list(map(self._from_python, names, arguments))
         return self.padded(Case(tuple(v for v, _ in pairs), tuple(form for _, form in pairs)))
 
     def padded(self, case: Case) -> Case:
-        """A case of another source, with what it lacks of the spec's arguments left out."""
+        """Returns an example with the optional arguments that it lacks marked as omitted."""
         keywords = [*self._keywords, *[SEQUENCE] * self._is_sequence]
         spare = len(keywords) - len(case.values)
         if spare < 0 or not (any(keywords) or self.inputs.optional):
@@ -99,11 +109,14 @@ class Assembler:
         return case._replace(values=(*case.values, *[OMITTED] * spare), forms=named)
 
     def declared_form(self, name: str) -> Form | None:
-        for group, member in self._members:
+        """Returns how the port gets this argument or field; None if only `let` defines it."""
+        for group, item_assembler in self._groups:
             if group.name == name and group.kind == "object":
-                return Form("object", parts=(member._signature(self._subject),))
+                return Form("object", parts=(item_assembler._signature(self._subject),))
             if group.name == name and group.kind in ("cell", "structs"):
-                return Form("list", parts=(("", member.declared_form(name) or forms.NATURAL),))
+                return Form(
+                    "list", parts=(("", item_assembler.declared_form(name) or forms.NATURAL),)
+                )
         if name in self._names:
             return form_of(self.inputs.variables[self.inputs.places[name]])
         held = [group.name for group in self.inputs.groups if group.kind in ("cell", "structs")]
@@ -112,10 +125,16 @@ class Assembler:
         parts = tuple((f, self.declared_form(f"{name}.{f}") or forms.NATURAL) for f in fields)
         return Form("dict", parts=parts) if parts else None
 
-    def _given(self, name: str, argument: Any) -> tuple[Value, Form]:
+    def _from_python(self, name: str, argument: Any) -> tuple[Value, Form]:
+        """Returns Octave's value for an argument of an example, and the form that gives it back.
+
+        The spec supplies what Python does not show: the class, a row, or positions counted from 1.
+        """
         value, form = forms.from_python(argument)
         if isinstance(argument, dict):
-            fields = {key: self._given(f"{name}.{key}", item) for key, item in argument.items()}
+            fields = {
+                key: self._from_python(f"{name}.{key}", item) for key, item in argument.items()
+            }
             parts = tuple((key, part) for key, (_, part) in fields.items())
             return {key: item for key, (item, _) in fields.items()}, Form("dict", parts=parts)
         if any(g.name == name and g.kind == "structs" for g in self.inputs.groups) and argument:
@@ -133,14 +152,15 @@ class Assembler:
         return value, declared._replace(layout=form.layout, low=-math.inf, high=math.inf)
 
     def _rows(self, samples: Sequence[Sample], streams: Sequence[int]) -> list[Row | None]:
+        """Returns the arguments for each sample; None for one that `where` drops."""
         rows: list[Row | None]
-        if self._direct and not self.inputs.derivations:
+        if self._arrays_are_arguments and not self.inputs.derivations:
             rows = [sample.arrays for sample in samples]
         else:
             named = list(map(self._named, samples))
-            for group, member in self._members:
+            for group, item_assembler in self._groups:
                 if group.kind in ("cell", "structs", "object"):
-                    self._add_group(group, member, samples, streams, named)
+                    self._add_group(group, item_assembler, samples, streams, named)
             rows = self._derived(samples, streams, named)
         if self.inputs.optional or self.inputs.options:
             pairs = zip(rows, samples, strict=True)
@@ -152,6 +172,10 @@ class Assembler:
         return rows
 
     def _named(self, sample: Sample) -> dict[str, Value]:
+        """Returns the values of a sample's variables by name, with fields inside their structs.
+
+        The variables of groups are left to `_add_group`.
+        """
         named: dict[str, Value] = {}
         coded = []
         for variable, array in zip(self.inputs.variables, sample.arrays, strict=True):
@@ -166,7 +190,7 @@ class Assembler:
         return named
 
     def _choices(self, variable: Variable) -> list[Value]:
-        """Choices that are code, evaluated once. A handle is given the case's variables later."""
+        """Returns the values of choices that are code, such as `{@sin, []}`, found once."""
         if variable.name not in self._evaluated:
             codes = ", ".join(f"({code.text})" for code in variable.choices if type(code) is Code)
             name = variable.name.rpartition(".")[2]
@@ -179,15 +203,18 @@ class Assembler:
     def _items(
         self,
         group: Group,
-        member: "Assembler",
+        item_assembler: "Assembler",
         samples: Sequence[Sample],
         streams: Sequence[int],
         numbers: Sequence[Sequence[int]],
     ) -> list[dict[int, Row]]:
-        """For each sample, the values of these of its items that `where` keeps."""
+        """Returns each sample's items of a group, by number, without those that `where` drops.
+
+        `numbers` says which items are wanted of each sample.
+        """
         places = [(at, number) for at, own in enumerate(numbers) for number in own]
         cut = [items.item_of(self.inputs, group, samples[at], number) for at, number in places]
-        rows = member._rows(cut, [streams[at] + 1 + number for at, number in places])
+        rows = item_assembler._rows(cut, [streams[at] + 1 + number for at, number in places])
         found: list[dict[int, Row]] = [{} for _ in samples]
         for (at, number), row in zip(places, rows, strict=True):
             if row is not None:
@@ -197,24 +224,33 @@ class Assembler:
     def _add_group(
         self,
         group: Group,
-        member: "Assembler",
+        item_assembler: "Assembler",
         samples: Sequence[Sample],
         streams: Sequence[int],
         named: list[dict[str, Value]],
     ) -> None:
+        """Adds a group's cell, struct array or object to each sample's `named` values."""
         numbers = [range(items.count_of(group, sample)) for sample in samples]
-        found = self._items(group, member, samples, streams, numbers)
+        found = self._items(group, item_assembler, samples, streams, numbers)
         for values, sample, rows in zip(named, samples, found, strict=True):
             if group.kind != "object":
                 value = items.gathered(group, sample, [row[0] for row in rows.values()])
             else:
-                value = Construction((self._subject, *member._keywords), rows[0]) if rows else None
+                value = (
+                    Construction((self._subject, *item_assembler._keywords), rows[0])
+                    if rows
+                    else None
+                )
             put(values, group.name, value)
 
     def _derived(
         self, samples: Sequence[Sample], streams: Sequence[int], named: list[dict[str, Value]]
     ) -> list[Row | None]:
-        """Objects of the class under test stay out of Octave, and are None if `where` drops one."""
+        """Returns each sample's arguments once `let` and `where` have run; None if it is dropped.
+
+        An object is kept as the call that makes it, so that each side can make its own. Octave
+        evaluates only the arguments of that call.
+        """
         objects = [group.name for group in self.inputs.groups if group.kind == "object"]
         made = [{name: values.pop(name) for name in objects} for values in named]
         if self.inputs.derivations and samples:
@@ -225,7 +261,7 @@ class Assembler:
                 )
                 for name, r in self._recipes.items()
             ]
-            wanted = [name for name in self._own if name not in {*objects, *self._recipes}]
+            wanted = [name for name in self._arguments if name not in {*objects, *self._recipes}]
             rows = self._derive(
                 [*self.inputs.derivations, *lets],
                 list(given[0]),
@@ -236,22 +272,25 @@ class Assembler:
             named = [dict(zip([*wanted, *self._recipes], row or (), strict=False)) for row in rows]
             for values, own, row in zip(named, made, rows, strict=True):
                 if row is None:
-                    own[""] = None
+                    own[""] = None  # marks the row as dropped
                     continue
                 for name, recipe in self._recipes.items():
                     values[name] = recipe.value(values[name].flat)
         return [
-            None if None in own.values() else tuple(map((values | own).get, self._own))
+            None if None in own.values() else tuple(map((values | own).get, self._arguments))
             for values, own in zip(named, made, strict=True)
         ]
 
     def _with_omissions(self, row: Row, sample: Sample) -> Row:
+        """Returns the row without the optional arguments and fields that this sample omits."""
+
         def chosen(name: str) -> Any:
+            """Returns what the sample drew for the hidden variable that says if this is passed."""
             place = self.inputs.places[repeats.flag_of(name)]
             return self.inputs.variables[place].choices[int(sample.arrays[place].item())]
 
-        values = dict(zip(self._own, row, strict=True))
-        optional = [name for name in self._own if name in self.inputs.optional]
+        values = dict(zip(self._arguments, row, strict=True))
+        optional = [name for name in self._arguments if name in self.inputs.optional]
         absent = optional[chosen("") :] if optional else []
         absent += [name for name in self.inputs.options if absent or not chosen(name)]
         absent += [name for name in self.inputs.optional if "." in name and not chosen(name)]
@@ -262,31 +301,34 @@ class Assembler:
     def _sequences(
         self, samples: Sequence[Sample], streams: Sequence[int], given: Sequence[Row | None]
     ) -> list[Value]:
-        """For each sample, a cell of its calls."""
+        """Returns for each sample a cell of the calls in its sequence.
+
+        `given` holds the constructor's arguments for each sample.
+        """
         calls: list[dict[int, Invocation]] = [{} for _ in samples]
-        for method, (name, group, member) in enumerate(self._callees()):
+        for method, (name, group, item_assembler) in enumerate(self._callees()):
             numbers: list[Any] = [range(sample.sizes[repeats.CALLS]) for sample in samples]
             if group.kind == "call":
                 place = self.inputs.places[repeats.METHOD]
                 numbers = [np.flatnonzero(s.arrays[place] == method).tolist() for s in samples]
-            signature = name, *member._keywords
-            found = self._items(group, member, samples, streams, numbers)
+            signature = name, *item_assembler._keywords
+            found = self._items(group, item_assembler, samples, streams, numbers)
             for own, rows in zip(calls, found, strict=True):
                 own.update({number: Invocation(signature, row) for number, row in rows.items()})
         steps = [[own[number] for number in sorted(own)] for own in calls]
-        for group, member in (pair for pair in self._members if pair[0].kind == "other"):
+        for group, item_assembler in (pair for pair in self._groups if pair[0].kind == "other"):
             numbers = [[0] * bool(s.arrays[self.inputs.places[repeats.SEVERAL]]) for s in samples]
-            others = self._items(group, member, samples, streams, numbers)
+            others = self._items(group, item_assembler, samples, streams, numbers)
             for at, row in enumerate(given):
                 if numbers[at] and row is not None:
                     arguments = {repeats.OWN: row, repeats.OTHER: others[at].get(0, row)}
-                    steps[at] = self._on_several(samples[at], calls[at], arguments)
+                    steps[at] = self._on_two_objects(samples[at], calls[at], arguments)
         return list(map(cell, steps))
 
-    def _on_several(
+    def _on_two_objects(
         self, sample: Sample, calls: dict[int, Invocation], arguments: dict[str, Row]
     ) -> list[Invocation]:
-        """The calls shared out among two objects, with the steps that make those."""
+        """Returns a sequence's calls shared among two objects, with the steps that make those."""
         place = self.inputs.places[repeats.RECEIVER]
         choices = self.inputs.variables[place].choices
         steps, made = [], {repeats.OWN}
@@ -302,19 +344,22 @@ class Assembler:
         return steps
 
     def _callees(self) -> list[tuple[str, Group, "Assembler"]]:
+        """Returns each name that a sequence may call, with its group and its assembler."""
         return [
-            (group.name if group.kind == "call" else self._subject, group, member)
-            for group, member in self._members
+            (group.name if group.kind == "call" else self._subject, group, item_assembler)
+            for group, item_assembler in self._groups
             if group.kind in ("call", "earlier")
         ]
 
     def _signature(self, name: str) -> tuple[str, Form]:
+        """Returns the name of a method or constructor, with the forms of its arguments."""
         return name, Form(parts=tuple(("", form) for form in self._argument_forms()))
 
     def _argument_forms(self) -> tuple[Form, ...]:
+        """Returns how the port gets each argument: as declared, or else as `let` made it."""
         replaced = {derivation.name for derivation in self.inputs.derivations}
         found = []
-        for place, (name, keyword) in enumerate(zip(self._own, self._keywords, strict=True)):
+        for place, (name, keyword) in enumerate(zip(self._arguments, self._keywords, strict=True)):
             form = self.declared_form(name)
             if name in self._recipes:
                 form = self._recipes[name].form(lambda c: self.declared_form(c) or forms.NATURAL)
@@ -323,10 +368,10 @@ class Assembler:
                 form = seen if form is None else after_let(form, seen)
             found.append(form._replace(keyword=keyword))
         if self._is_sequence:
-            steps = [member._signature(name) for name, _, member in self._callees()]
+            steps = [item_assembler._signature(name) for name, _, item_assembler in self._callees()]
             if repeats.SEVERAL in self.inputs.places:
                 steps += [(f"{repeats.OTHER}.{name}", form) for name, form in steps]
-                constructor = Form(parts=tuple(zip(self._own, found, strict=True)))
+                constructor = Form(parts=tuple(zip(self._arguments, found, strict=True)))
                 for receiver in (repeats.OWN, repeats.OTHER):
                     steps.append((receiver + repeats.MADE + self._subject, constructor))
             callees = Form(parts=tuple(steps))

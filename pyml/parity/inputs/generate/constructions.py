@@ -1,4 +1,4 @@
-"""An argument such as `let p = Point(x, y)`, kept as the call, which either side can make."""
+"""Reading an argument such as `let p = Point(x, y)` as a call that each side makes for itself."""
 
 import itertools
 import re
@@ -14,25 +14,32 @@ _CALL = re.compile(r"([A-Za-z][\w.]*)\s*(?:\((.*)\))?", re.DOTALL | re.ASCII)
 
 
 class Recipe(NamedTuple):
+    """A constructor's call, whose arguments are yet to be evaluated."""
+
     name: str  # a class, or a static method of one
     parts: Sequence["Recipe | str"]  # its arguments: other objects, or Octave's expressions
 
     def expressions(self) -> Iterator[str]:
+        """Yields the expressions that Octave must evaluate, those of inner objects included."""
         for part in self.parts:
             yield from [part] if isinstance(part, str) else part.expressions()
 
     def value(self, values: Iterator[Value]) -> Construction:
-        """`values` are those of its expressions."""
+        """Returns the call with its arguments, given the values of `expressions()`."""
         given = [next(values) if isinstance(p, str) else p.value(values) for p in self.parts]
         return Construction((self.name, *[""] * len(given)), tuple(given))
 
     def form(self, form_of: Callable[[str], Form]) -> Form:
+        """Returns how the port gets the object, given the form of each expression."""
         own = (form_of(p) if isinstance(p, str) else p.form(form_of) for p in self.parts)
         return Form("object", parts=((self.name, Form(parts=tuple(("", f) for f in own))),))
 
 
 def recipe(code: str, derivations: Sequence[Derivation], classes: Collection[str]) -> Recipe | None:
-    """How an expression makes an object, if it is a constructor's call or the name of one."""
+    """Returns how an expression makes an object; None if it is not a constructor's call.
+
+    A name is followed to the `let` that last set it.
+    """
     for place in reversed(range(len(derivations))):
         name = derivations[place].name
         if name.partition(".")[0] == code:
@@ -48,6 +55,9 @@ def recipe(code: str, derivations: Sequence[Derivation], classes: Collection[str
 
 
 def _is_balanced(inner: str) -> bool:
-    """Not so for `A(1) + A(2)`, whose first and last brackets are not a pair."""
+    """Returns whether the text between the first and last bracket never closes the first.
+
+    That tells one call from `A(1) + A(2)`.
+    """
     depths = itertools.accumulate({"(": 1, ")": -1}.get(sign, 0) for sign in inner)
     return min(depths) >= 0

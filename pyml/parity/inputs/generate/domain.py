@@ -1,4 +1,4 @@
-"""Which arrays a variable admits, and how raw numbers are brought inside that domain."""
+"""Which arrays a spec's variable admits, and how drawn numbers are brought inside that domain."""
 
 import math
 from collections.abc import Mapping
@@ -7,17 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from pyml.parity.core.model import Sample
-from pyml.parity.core.spec import Inputs, Variable
-from pyml.parity.core.values import Array, ascending, mirrored
+from pyml.parity.core.spec import Variable
+from pyml.parity.core.values import Array
+from pyml.parity.inputs.limits import Limits
+from pyml.parity.inputs.properties import DISTINCT, SORTED, SYMMETRIC, positive_definite
 
 SMALLEST_VALUE = 1e-6
-STRUCTURE = frozenset({"unique", "sorted", "symmetric", "spd"})
-_SPD_CONDITION = 50
+_SPD_CONDITION = 50  # the condition number that drawing aims at; edits may double it
+_PROPERTIES_BY_WORD = {
+    "unique": (DISTINCT,),
+    "sorted": (SORTED,),
+    "symmetric": (SYMMETRIC,),
+    "spd": (SYMMETRIC, positive_definite(2 * _SPD_CONDITION)),
+}
+STRUCTURE = frozenset(_PROPERTIES_BY_WORD)  # the words that speak of a whole array
 
 
 def smallest_magnitude(low: Any, high: Any) -> Any:
-    """The least non-zero magnitude to draw: 1e-6, unless the range asks for less."""
+    """Returns the least non-zero magnitude to draw: 1e-6, unless the range asks for less."""
     low, high = np.abs(1.0 * low), np.abs(1.0 * high)
     top = np.maximum(low, high)
     ends = np.minimum(np.where(low > 0, low, np.inf), np.where(high > 0, high, np.inf))
@@ -25,11 +32,9 @@ def smallest_magnitude(low: Any, high: Any) -> Any:
 
 
 def allowed(variable: Variable, values: Array, low: Any, high: Any) -> Array:
-    """Which of these real numbers the variable may hold."""
-    inside = (values >= low) & (values <= high)
-    if variable.whole and values.dtype.kind == "f":
-        inside &= values == np.floor(values)
-    elif not variable.whole:
+    """Returns which of these real numbers the variable may hold, given its bounds."""
+    inside = Limits(low, high, variable.whole).contains(values)
+    if not variable.whole:
         inside &= (values == 0) | (abs(values) >= smallest_magnitude(low, high))
     if "nonzero" in variable.words and "complex" not in variable.words:
         inside &= values != 0
@@ -37,7 +42,7 @@ def allowed(variable: Variable, values: Array, low: Any, high: Any) -> Array:
 
 
 def cast(variable: Variable, values: Array, low: Any, high: Any) -> Array:
-    """Doubles as the variable's class, staying in range where the class rounds them."""
+    """Returns doubles in the variable's class, kept in range where that class rounds them."""
     if variable.dtype.kind in "iu" and variable.dtype.itemsize == 8:
         top = values >= 1.0 * high
         result = np.where(top, 0, values).astype(variable.dtype)
@@ -59,7 +64,10 @@ def cast(variable: Variable, values: Array, low: Any, high: Any) -> Array:
 def arrange(
     variable: Variable, array: Array, sizes: Mapping[str, int], rng: np.random.Generator
 ) -> Array | None:
-    """Give an array the structure that its words ask for, or None where that cannot be done."""
+    """Returns the array made unique, symmetric, definite or sorted, as the variable asks.
+
+    It is None where that cannot be done, as for ten distinct whole numbers in 1..5.
+    """
     words = variable.words
     if variable.repeats:
         single, items = _items(variable, array)
@@ -70,15 +78,16 @@ def arrange(
     if "unique" in words:
         array = _without_repeats(variable, array, sizes, rng)
     if words & {"symmetric", "spd"}:
-        array = mirrored(array)
+        array = SYMMETRIC.restored(array, array)
     if "spd" in words and array.size:
         array = _positive_definite(variable, array, sizes)
     if "sorted" in words:
-        array = ascending(array)
+        array = SORTED.restored(array, array)
     return array if words.isdisjoint({"unique", "spd"}) or admits(variable, array, sizes) else None
 
 
 def admits(variable: Variable, array: Array, sizes: Mapping[str, int]) -> bool:
+    """Returns whether the array has values and properties that the variable allows."""
     words = variable.words
     if variable.repeats and words & STRUCTURE:
         single, items = _items(variable, array)
@@ -96,46 +105,28 @@ def admits(variable: Variable, array: Array, sizes: Mapping[str, int]) -> bool:
             return False
     if "nonzero" in words and not array.all():
         return False
-    if "unique" in words and len(set(array.ravel().tolist())) < array.size:
-        return False
-    if "sorted" in words and not np.array_equal(array, ascending(array), equal_nan=True):
-        return False
-    if words & {"symmetric", "spd"} and not np.array_equal(array, array.T, equal_nan=True):
-        return False
-    if "spd" in words and array.size:
-        spectrum = np.linalg.eigvalsh(array.astype(float))
-        return bool(spectrum[0] * 2 * _SPD_CONDITION > spectrum[-1] > 0)
-    return True
+    return all(own.holds(array) for word in words & STRUCTURE for own in _PROPERTIES_BY_WORD[word])
 
 
 def _items(variable: Variable, array: Array) -> tuple[Variable, list[Array]]:
+    """Returns the variable for one item of a cell or struct array, and each item's array."""
     return replace(variable, repeats=variable.repeats[:-1]), list(np.moveaxis(array, -1, 0))
 
 
 def shape_at(variable: Variable, sizes: Mapping[str, int]) -> tuple[int, ...] | None:
+    """Returns the variable's shape at these sizes; None if an extent is negative or not whole."""
     extents = [float(extent(sizes)) for extent in variable.dimensions]
     whole = all(extent >= 0 and extent.is_integer() for extent in extents)
     return tuple(map(int, extents)) if whole else None
 
 
-def sizes_fit(inputs: Inputs, sizes: Mapping[str, int]) -> bool:
-    bounds = ((size.name, *size.bounds(sizes)) for size in inputs.sizes)
-    return all(low <= sizes[name] <= high for name, low, high in bounds)
-
-
-def in_domain(inputs: Inputs, sample: Sample) -> bool:
-    return sizes_fit(inputs, sample.sizes) and all(
-        array.shape == shape_at(variable, sample.sizes) and admits(variable, array, sample.sizes)
-        for variable, array in zip(inputs.variables, sample.arrays, strict=True)
-    )
-
-
 def _without_repeats(
     variable: Variable, array: Array, sizes: Mapping[str, int], rng: np.random.Generator
 ) -> Array:
-    flat = array.ravel().tolist()
-    if len(set(flat)) == len(flat):
+    """Returns the array with repeated values replaced by new ones, as far as the range has any."""
+    if DISTINCT.holds(array):
         return array
+    flat = array.ravel().tolist()
     low, high = variable.bounds(sizes)
     near, far = float(low), float(high)
     if not variable.bounded:
@@ -157,7 +148,10 @@ def _without_repeats(
 
 
 def _positive_definite(variable: Variable, array: Array, sizes: Mapping[str, int]) -> Array:
-    """Lift the diagonal until the matrix is well conditioned, then scale it into range."""
+    """Returns a symmetric matrix with its diagonal raised until it is well conditioned.
+
+    It is then scaled down into the variable's range, if it has left that.
+    """
     matrix = array.astype(float)
     least, *_, greatest = np.repeat(np.linalg.eigvalsh(matrix), 2)
     floor = max(abs(least), abs(greatest), greatest - least) / _SPD_CONDITION or 1.0

@@ -1,6 +1,7 @@
-"""Named kinds of array, each drawn for many cases at once as one flat run of numbers.
+"""Families: named kinds of random array, such as ties, zeros or mixed scales.
 
-A family may stray outside the range: what does is replaced afterwards.
+A family fills one argument of many cases at once, and returns their elements as one flat array. It
+may stray outside the range: the sampler replaces what does.
 """
 
 from collections.abc import Callable
@@ -13,17 +14,17 @@ from pyml.parity.core.values import Array
 
 
 @dataclass(frozen=True)
-class Ground:
-    """The elements that one family fills. `low` and `high` have one entry for each."""
+class Elements:
+    """The elements that a family is to fill. `low` and `high` have one entry for each."""
 
     rng: np.random.Generator
     counts: Array  # elements in each case
     low: Array
     high: Array
-    bounded: bool
+    bounded: bool  # whether the user gave a range
     whole: bool
-    literals: Array
-    phrases: tuple[bytes, ...] = ()
+    literals: Array  # the numbers that are written in the sources
+    phrases: tuple[bytes, ...] = ()  # and the strings
 
     @property
     def size(self) -> int:
@@ -32,170 +33,198 @@ class Ground:
     @property
     def positions(self) -> Array:
         """Each element's place within its own array."""
-        return np.arange(self.size) - self.each(np.cumsum(self.counts) - self.counts)
+        return np.arange(self.size) - self.spread_over(np.cumsum(self.counts) - self.counts)
 
-    def each(self, per_case: Array) -> Array:
+    def spread_over(self, per_case: Array) -> Array:
+        """Returns each case's value, repeated for every element of that case."""
         return np.repeat(per_case, self.counts)
 
     def per_case(self, low: float = 0.0, high: float = 1.0) -> Array:
-        return self.each(self.rng.uniform(low, high, len(self.counts)))
+        """Returns for each element a uniform random number, which a case's elements share."""
+        return self.spread_over(self.rng.uniform(low, high, len(self.counts)))
 
     def pick_per_case(self, options: list[float]) -> Array:
-        return self.each(self.pick(np.array(options), len(self.counts)))
+        """Returns for each element one of the options, which a case's elements share."""
+        return self.spread_over(self.pick(np.array(options), len(self.counts)))
 
     def pick(self, options: Array, count: int | None = None) -> Array:
+        """Returns a random option for each element, or `count` of them."""
         return options[self.rng.integers(len(options), size=self.size if count is None else count)]
 
     def chance(self, probability: float | Array) -> Array:
+        """Returns a mask that is true for each element with this probability."""
         return self.rng.random(self.size) < probability
 
     def signs(self) -> Array:
+        """Returns a random 1 or -1 for each element."""
         return np.where(self.chance(0.5), -1.0, 1.0)
 
     def firsts(self, values: Array) -> Array:
-        """Each array's first value, in place of all of its values."""
+        """Returns each array's first value in place of all of its values."""
         return values[np.arange(self.size) - self.positions]
 
     def magnitudes(self, fraction: Array) -> Array:
-        """Log-spaced over the magnitudes that the range holds."""
+        """Returns magnitudes on a log scale: the range's least at fraction 0, its greatest at 1."""
         top = np.maximum(np.maximum(abs(self.low), abs(self.high)), 1e-300)
         nearest = abs(np.clip(0, self.low, self.high))
         bottom = np.where(nearest > 0, nearest, np.minimum(1 if self.whole else 1e-6, top))
         return np.asarray(np.exp(np.log(bottom) * (1 - fraction) + np.log(top) * fraction))
 
 
-def ordinary(g: Ground) -> Array:
-    if not g.bounded:
-        return near_one(g)
-    fraction = g.rng.random(g.size)
-    values = g.low * (1 - fraction) + (g.high + g.whole) * fraction
-    return np.asarray(np.floor(values) if g.whole else values)
+def ordinary(e: Elements) -> Array:
+    """Returns numbers spread evenly over the range, or of about unit size if there is none."""
+    if not e.bounded:
+        return near_one(e)
+    fraction = e.rng.random(e.size)
+    values = e.low * (1 - fraction) + (e.high + e.whole) * fraction
+    return np.asarray(np.floor(values) if e.whole else values)
 
 
-def near_one(g: Ground) -> Array:
-    spread = g.pick_per_case([3, 10] if g.whole else [1, 1, 1, 3])
-    return np.asarray(np.clip(0, g.low, g.high) + spread * g.rng.standard_normal(g.size))
+def near_one(e: Elements) -> Array:
+    """Returns normal random numbers of about unit size, about the point in range nearest to 0."""
+    spread = e.pick_per_case([3, 10] if e.whole else [1, 1, 1, 3])
+    return np.asarray(np.clip(0, e.low, e.high) + spread * e.rng.standard_normal(e.size))
 
 
-def one_sign(g: Ground) -> Array:
-    return np.asarray(abs(ordinary(g)) * g.pick_per_case([1, 1, 1, -1]))
+def one_sign(e: Elements) -> Array:
+    """Returns ordinary numbers that are all positive or all negative within a case."""
+    return np.asarray(abs(ordinary(e)) * e.pick_per_case([1, 1, 1, -1]))
 
 
-def scaled(g: Ground) -> Array:
-    return np.asarray(g.magnitudes(g.per_case()) * g.rng.uniform(0.1, 1, g.size) * g.signs())
+def scaled(e: Elements) -> Array:
+    """Returns numbers of one order of magnitude within a case, which may be any in the range."""
+    return np.asarray(e.magnitudes(e.per_case()) * e.rng.uniform(0.1, 1, e.size) * e.signs())
 
 
-def mixed_scales(g: Ground) -> Array:
-    return np.asarray(g.magnitudes(g.rng.random(g.size)) * g.signs())
+def mixed_scales(e: Elements) -> Array:
+    """Returns numbers that each have an order of magnitude of their own."""
+    return np.asarray(e.magnitudes(e.rng.random(e.size)) * e.signs())
 
 
-def decimals(g: Ground) -> Array:
-    scale = g.pick_per_case([0.1, 0.2, 0.04] if g.whole else [1, 10, 10, 100, 1000])
-    tenths = (g.per_case() < 0.3) & (not g.whole)
+def decimals(e: Elements) -> Array:
+    """Returns round numbers such as people type: 0.3 and 2.75, or multiples of 5, 10 and 25."""
+    scale = e.pick_per_case([0.1, 0.2, 0.04] if e.whole else [1, 10, 10, 100, 1000])
+    tenths = (e.per_case() < 0.3) & (not e.whole)
     return np.where(
-        tenths, g.rng.integers(1, 11, g.size) / 10, np.rint(ordinary(g) * scale) / scale
+        tenths, e.rng.integers(1, 11, e.size) / 10, np.rint(ordinary(e) * scale) / scale
     )
 
 
-def small_integers(g: Ground) -> Array:
-    reach = g.pick_per_case([1, 2, 3, 9])
-    nearest = np.rint(np.clip(0, g.low, g.high))
-    return np.asarray(nearest + np.floor(g.rng.random(g.size) * (2 * reach + 1)) - reach)
+def small_integers(e: Elements) -> Array:
+    """Returns whole numbers within 9 of 0, or of the nearest end of the range."""
+    reach = e.pick_per_case([1, 2, 3, 9])
+    nearest = np.rint(np.clip(0, e.low, e.high))
+    return np.asarray(nearest + np.floor(e.rng.random(e.size) * (2 * reach + 1)) - reach)
 
 
-def halves(g: Ground) -> Array:
-    base = np.where(g.per_case() < 0.5, small_integers(g), ordinary(g))
-    scale = g.pick_per_case([1, 1, 1, 1, 2, 4, 8, 10, 100])
-    steps = np.floor(base * scale) + 0.5 * g.chance(0.7)
-    return base if g.whole else np.asarray(steps / scale)
+def halves(e: Elements) -> Array:
+    """Returns numbers such as 2.5 and 0.125, on which the rules for rounding disagree."""
+    base = np.where(e.per_case() < 0.5, small_integers(e), ordinary(e))
+    scale = e.pick_per_case([1, 1, 1, 1, 2, 4, 8, 10, 100])
+    steps = np.floor(base * scale) + 0.5 * e.chance(0.7)
+    return base if e.whole else np.asarray(steps / scale)
 
 
-def ties(g: Ground) -> Array:
-    pool = np.where(g.per_case() < 0.7, ordinary(g), decimals(g))
-    distinct = np.minimum(g.pick_per_case([2, 2, 3, 5]), g.each(np.maximum(g.counts - 1, 1)))
-    chosen = (g.rng.random(g.size) * distinct).astype(int)
-    return np.asarray(pool[np.arange(g.size) - g.positions + chosen])
+def ties(e: Elements) -> Array:
+    """Returns arrays that hold only a few different values, so that some are equal."""
+    pool = np.where(e.per_case() < 0.7, ordinary(e), decimals(e))
+    distinct = np.minimum(e.pick_per_case([2, 2, 3, 5]), e.spread_over(np.maximum(e.counts - 1, 1)))
+    chosen = (e.rng.random(e.size) * distinct).astype(int)
+    return np.asarray(pool[np.arange(e.size) - e.positions + chosen])
 
 
-def runs(g: Ground) -> Array:
-    fresh = g.chance(0.5) | (g.positions == 0)
-    return ordinary(g)[np.maximum.accumulate(np.where(fresh, np.arange(g.size), 0))]
+def runs(e: Elements) -> Array:
+    """Returns arrays in which an element often repeats the one before it."""
+    fresh = e.chance(0.5) | (e.positions == 0)
+    return ordinary(e)[np.maximum.accumulate(np.where(fresh, np.arange(e.size), 0))]
 
 
-def zeros(g: Ground) -> Array:
-    return np.where(g.chance(g.pick_per_case([0.2, 0.5, 0.8, 1])), 0.0, ordinary(g))
+def zeros(e: Elements) -> Array:
+    """Returns ordinary numbers, some or all of which are replaced by 0."""
+    return np.where(e.chance(e.pick_per_case([0.2, 0.5, 0.8, 1])), 0.0, ordinary(e))
 
 
-def constant(g: Ground) -> Array:
-    return g.firsts(np.where(g.chance(0.5), ordinary(g), small_integers(g)))
+def constant(e: Elements) -> Array:
+    """Returns arrays whose elements are all equal."""
+    return e.firsts(np.where(e.chance(0.5), ordinary(e), small_integers(e)))
 
 
-def range_ends(g: Ground) -> Array:
-    upper = g.chance(g.pick_per_case([0, 0.5, 0.5, 1]))
-    inset = g.whole * g.chance(g.pick_per_case([0, 0, 0.4]))
-    ends = np.where(upper, g.high - inset, g.low + inset)
-    return np.where(g.chance(g.pick_per_case([0.4, 1])), ends, ordinary(g))
+def range_ends(e: Elements) -> Array:
+    """Returns numbers at the ends of the range, in some cases among ordinary ones."""
+    upper = e.chance(e.pick_per_case([0, 0.5, 0.5, 1]))
+    inset = e.whole * e.chance(e.pick_per_case([0, 0, 0.4]))
+    ends = np.where(upper, e.high - inset, e.low + inset)
+    return np.where(e.chance(e.pick_per_case([0.4, 1])), ends, ordinary(e))
 
 
-def offset(g: Ground) -> Array:
-    """A large common part with little spread, on which unstable formulas cancel."""
-    centre = g.firsts(ordinary(g) if g.bounded else g.signs() * 10 ** g.per_case(0, 6))
-    width = np.minimum(abs(centre), g.high - g.low)
-    spread = 2.0 if g.whole else np.maximum(width * 10 ** g.per_case(-8, -2), abs(centre) * 1e-9)
-    return np.asarray(centre + spread * g.rng.standard_normal(g.size))
+def offset(e: Elements) -> Array:
+    """Returns numbers with a large common part and little spread, on which formulas may cancel."""
+    centre = e.firsts(ordinary(e) if e.bounded else e.signs() * 10 ** e.per_case(0, 6))
+    width = np.minimum(abs(centre), e.high - e.low)
+    spread = 2.0 if e.whole else np.maximum(width * 10 ** e.per_case(-8, -2), abs(centre) * 1e-9)
+    return np.asarray(centre + spread * e.rng.standard_normal(e.size))
 
 
-def ramp(g: Ground) -> Array:
-    step = g.pick_per_case([1, 1, -1, 2]) * np.where(g.high - g.low < g.each(g.counts), 1 / 16, 1)
-    return np.asarray(constant(g) + step * g.positions)
+def ramp(e: Elements) -> Array:
+    """Returns evenly spaced numbers, rising or falling."""
+    step = e.pick_per_case([1, 1, -1, 2]) * np.where(
+        e.high - e.low < e.spread_over(e.counts), 1 / 16, 1
+    )
+    return np.asarray(constant(e) + step * e.positions)
 
 
-def literals(g: Ground) -> Array:
-    """Numbers written in the sources, where thresholds hide, with their neighbours."""
-    if not len(g.literals):
-        return small_integers(g)
-    values = g.pick(g.literals)
-    hair = 1.0 if g.whole else abs(values) * g.pick(np.array([1e-2, 1e-3, 1e-5]))
-    values = np.where(g.chance(0.25), values + hair * g.signs(), values)
-    values = np.where(g.chance(0.15), values * g.pick(np.array([0.5, 1.5, 2, 3])), values)
+def literals(e: Elements) -> Array:
+    """Returns numbers that are written in the sources, and ones near those, to hit thresholds."""
+    if not len(e.literals):
+        return small_integers(e)
+    values = e.pick(e.literals)
+    offset_by = 1.0 if e.whole else abs(values) * e.pick(np.array([1e-2, 1e-3, 1e-5]))
+    values = np.where(e.chance(0.25), values + offset_by * e.signs(), values)
+    values = np.where(e.chance(0.15), values * e.pick(np.array([0.5, 1.5, 2, 3])), values)
     # A threshold may also be on the distance between two elements.
-    apart = g.firsts(np.rint(ordinary(g))) + values * g.chance(0.5) * g.signs()
-    values = np.where((g.per_case() < 0.25) & g.each(g.counts > 1), apart, values)
-    return np.where(g.chance(g.pick_per_case([0.3, 0.7, 1, 1])), values, ordinary(g))
+    apart = e.firsts(np.rint(ordinary(e))) + values * e.chance(0.5) * e.signs()
+    values = np.where((e.per_case() < 0.25) & e.spread_over(e.counts > 1), apart, values)
+    return np.where(e.chance(e.pick_per_case([0.3, 0.7, 1, 1])), values, ordinary(e))
 
 
 _TOKENS = (b"a", b"b", b"A", b"Ab", b"1", b"07", b"-3", b"2.5", b" ")
 
 
-def _from_alphabet(alphabet: bytes) -> Callable[[Ground], Array]:
-    return lambda g: g.pick(np.frombuffer(alphabet, np.uint8).astype(float))
+def _from_alphabet(alphabet: bytes) -> Callable[[Elements], Array]:
+    """Returns a family of texts whose characters are picked from this alphabet."""
+    return lambda e: e.pick(np.frombuffer(alphabet, np.uint8).astype(float))
 
 
-def phrases(g: Ground) -> Array:
-    """Text stitched from the strings in the sources, words and numerals, with a few slips."""
-    pieces = [*g.phrases * 3, *(phrase.swapcase() for phrase in g.phrases), *_TOKENS]
-    text = _stitched(g, g.pick(np.array(pieces, object)))
-    return np.where(g.chance(g.pick_per_case([0, 0, 0.15])), g.pick(text), text)
+def phrases(e: Elements) -> Array:
+    """Returns the codes of text made of the sources' strings, words and numerals, with typos."""
+    pieces = [*e.phrases * 3, *(phrase.swapcase() for phrase in e.phrases), *_TOKENS]
+    text = _stitched(e, e.pick(np.array(pieces, object)))
+    return np.where(e.chance(e.pick_per_case([0, 0, 0.15])), e.pick(text), text)
 
 
-def tokens(g: Ground) -> Array:
-    """Words and numerals, each followed by a punctuation mark from the sources."""
-    marks = sorted({bytes([c]) for c in b"".join(g.phrases) if not chr(c).isalnum()}) or [b" "]
-    return _stitched(g, g.pick(np.array(_TOKENS, object)) + g.pick(np.array(marks, object)))
+def tokens(e: Elements) -> Array:
+    """Returns the codes of words and numerals, each followed by punctuation from the sources."""
+    marks = sorted({bytes([c]) for c in b"".join(e.phrases) if not chr(c).isalnum()}) or [b" "]
+    return _stitched(e, e.pick(np.array(_TOKENS, object)) + e.pick(np.array(marks, object)))
 
 
-def _stitched(g: Ground, pieces: Array) -> Array:
-    """Given a piece for each character, join each text's own and cut it to its length."""
+def _stitched(e: Elements, pieces: Array) -> Array:
+    """Returns the codes of each case's text: its pieces joined, and cut to its length.
+
+    There is one piece for each character, so that there are always enough.
+    """
     rest = iter(pieces)
-    texts = [b"".join(next(rest) for _ in range(n))[:n] for n in g.counts.tolist()]
+    texts = [b"".join(next(rest) for _ in range(n))[:n] for n in e.counts.tolist()]
     return np.frombuffer(b"".join(texts), np.uint8).astype(float)
 
 
 class Family(NamedTuple):
-    weight: float
-    numbers: Callable[[Ground], Array]
-    text: Callable[[Ground], Array]
-    text_name: str = ""
+    """How one family draws numbers, and how it draws character codes."""
+
+    weight: float  # how often it is drawn, beside the others
+    numbers: Callable[[Elements], Array]
+    text: Callable[[Elements], Array]
+    text_name: str = ""  # what a report calls it, if all the arguments are text
 
 
 _LETTERS = b"abcdefghijklmnopqrstuvwxyz"
@@ -207,7 +236,7 @@ NEARLY = "nearly equal across arguments"
 BORROWING: dict[str, list[float]] = {
     SHARED: [1],
     MULTIPLES: [factor for k in (2, 3, 5, 6, 7, 10) for factor in (k, 1 / k)],
-    NEARLY: [1 + sign * hair for sign in (1, -1) for hair in (3e-4, 3e-6, 1e-7, 3e-10)],
+    NEARLY: [1 + sign * offset_by for sign in (1, -1) for offset_by in (3e-4, 3e-6, 1e-7, 3e-10)],
 }
 FAMILIES = {
     "ordinary": Family(36, ordinary, ordinary),

@@ -1,4 +1,7 @@
-"""The items of a group, each cut out of a sample as a sample of its own."""
+"""The items of a group: the elements of a cell or struct array, or the calls in a sequence.
+
+A group's variables are drawn for all its items at once, with the items along the last axis.
+"""
 
 from collections.abc import Sequence
 
@@ -11,16 +14,19 @@ from pyml.parity.inputs.generate.domain import shape_at
 
 
 def count_of(group: Group, sample: Sample) -> int:
+    """Returns how many items the group has in this sample."""
     return int(np.prod([extent(sample.sizes) for extent in group.shape]))
 
 
 def item_of(inputs: Inputs, group: Group, sample: Sample, number: int) -> Sample:
+    """Returns one item as a sample of its own, cut to the sizes that this item drew."""
     variables = group.item.variables
     arrays = [a[..., number] for a in sample.arrays[group.start : group.start + len(variables)]]
     own = {name: int(sample.arrays[place][0, 0, number]) for name, place in group.lengths}
     if own and group.kind in ("call", "earlier"):
-        # What one call leaves behind often has to fit the next, so most sequences keep to one
-        # size. The others avoid 1, which Octave would expand to fit where it ought to refuse.
+        # What one call leaves behind often has to fit the next, so in most sequences all calls
+        # have the same sizes. In the others no size is 1, since Octave would broadcast such an
+        # array where a mismatch ought to be refused.
         place = inputs.places[repeats.ALIKE]
         is_alike = inputs.variables[place].choices[int(sample.arrays[place].item())]
         own = {name: min(2, sample.sizes[name]) if n == 1 else n for name, n in own.items()}
@@ -34,7 +40,10 @@ def item_of(inputs: Inputs, group: Group, sample: Sample, number: int) -> Sample
 
 
 def gathered(group: Group, sample: Sample, items: Sequence[Value]) -> Value:
-    """The cell or struct array. With one size it is a row, as those that grow by assignment are."""
+    """Returns the cell or struct array of these items.
+
+    With one size it is a row, as one that grows by assignment is.
+    """
     shape = [1, *(int(extent(sample.sizes)) for extent in group.shape)][-max(len(group.shape), 2) :]
     for field in group.name.split(".")[1:]:
         items = [item[field] for item in items]

@@ -1,4 +1,8 @@
-"""Samples in bulk: sizes and families are chosen for a whole block, then filled by NumPy."""
+"""Drawing samples from a spec in bulk: a whole block at a time, so that NumPy does the work.
+
+A *sample* is the sizes of a case and an array for each variable. A *family* is a kind of random
+array (families.py). A *column* is one variable's elements in all the cases of a block.
+"""
 
 import collections
 import itertools
@@ -12,11 +16,13 @@ from pyml.parity.core.model import Sample, many
 from pyml.parity.core.spec import Inputs, Variable
 from pyml.parity.core.values import Array, cut
 from pyml.parity.inputs.generate import domain, patterns
-from pyml.parity.inputs.generate.families import BORROWING, FAMILIES, Ground, ordinary
+from pyml.parity.inputs.generate.families import BORROWING, FAMILIES, Elements, ordinary
 
 BLOCK_ELEMENTS = 1_000_000
 _FREE_ELEMENTS = 10_000  # sizes that the user left free never make a case larger than this
-_ORDINARY_FIRST = 8  # so that the first difference met is the common one
+_ORDINARY_FIRST = 8  # cases that open a block, so that the first difference met is a common one
+_SHARE_IMITATED = 0.85  # of a block, when there are samples for it to be like
+_REDRAWS_OF_A_STRAY = 30  # after which a number that is out of range is set to an end of it
 _NAMES = list(FAMILIES)
 _WEIGHTS = np.array([family.weight for family in FAMILIES.values()], float)
 _WEIGHTS /= _WEIGHTS.sum()
@@ -31,8 +37,8 @@ class Hints:
 
 
 @dataclass
-class _Column:
-    """One variable across a block, as one flat run of numbers."""
+class _DrawnColumn:
+    """One variable across a block: each case's shape, and each element's bounds and value."""
 
     variable: Variable
     shapes: Array
@@ -43,6 +49,8 @@ class _Column:
 
 
 class Sampler:
+    """Draws the samples of one spec."""
+
     def __init__(self, inputs: Inputs, hints: Hints | None = None) -> None:
         self.inputs = inputs
         self.hints = hints or Hints()
@@ -52,11 +60,11 @@ class Sampler:
     def block(
         self, rng: np.random.Generator, count: int, like: Sequence[Sample] = ()
     ) -> list[Sample]:
-        """Up to `count` samples. Most copy the sizes and families of one of `like`, if given."""
+        """Returns up to `count` samples. Most copy the sizes and families of one of `like`."""
         sizes = self._sizes(rng, count)
         families = self._families(rng, count)
         if like:
-            for case in np.flatnonzero(rng.random(count) < 0.85):
+            for case in np.flatnonzero(rng.random(count) < _SHARE_IMITATED):
                 model = like[int(rng.integers(len(like)))]
                 families[:, case] = [_NAMES.index(name) for name in model.families]
                 for name, size in model.sizes.items():
@@ -65,7 +73,10 @@ class Sampler:
         return self.fill(rng, {name: size[keep] for name, size in sizes.items()}, families[:, keep])
 
     def named(self, counts: Mapping[str, int]) -> dict[str, int]:
-        """Counts of families, under the names that fit text if that is all there is."""
+        """Returns counts of families under the names that a report shows.
+
+        If every variable is text, those are the families' names for text, such as "digits".
+        """
         if not all(v.octave_class == "char" or v.choices for v in self.inputs.variables):
             return dict(counts)
         renamed: collections.Counter[str] = collections.Counter()
@@ -74,7 +85,7 @@ class Sampler:
         return dict(renamed)
 
     def one(self, rng: np.random.Generator, sizes: Mapping[str, int]) -> Sample | None:
-        """A sample at these sizes, unless they admit none."""
+        """Returns a sample of these sizes with random families; None if the sizes admit none."""
         columns = {name: np.array([float(size)]) for name, size in sizes.items()}
         families = rng.choice(len(_NAMES), (len(self.inputs.variables), 1), p=_WEIGHTS)
         found = self.fill(rng, columns, families) if len(self.feasible(columns, 1)) else []
@@ -83,7 +94,10 @@ class Sampler:
     def fill(
         self, rng: np.random.Generator, sizes: Mapping[str, Array], families: Array
     ) -> list[Sample]:
-        """Samples at given sizes; `families` has a row of family numbers for each variable."""
+        """Returns samples of these sizes; `families` has a row of family numbers for each variable.
+
+        One that cannot be given its declared properties, such as `unique`, is left out.
+        """
         count = families.shape[1]
         if not count:
             return []
@@ -109,6 +123,7 @@ class Sampler:
         return [sample for raw in samples if (sample := self._arranged(rng, raw)) is not None]
 
     def _arranged(self, rng: np.random.Generator, sample: Sample) -> Sample | None:
+        """Returns the sample with each array sorted, symmetric and so on, as declared; or None."""
         arrays = []
         for variable, raw in zip(self.inputs.variables, sample.arrays, strict=True):
             plain = variable.words.isdisjoint(domain.STRUCTURE)
@@ -119,7 +134,7 @@ class Sampler:
         return Sample(sample.sizes, tuple(arrays), sample.families)
 
     def everything(self, most: int) -> list[Sample] | None:
-        """The whole domain, if it holds no more than `most` inputs."""
+        """Returns every sample that the spec allows; None if there are more than `most`."""
         samples: list[Sample] = []
         for visited, sizes in enumerate(self._all_sizes({})):
             options = [_all_arrays(variable, sizes, most) for variable in self.inputs.variables]
@@ -132,6 +147,7 @@ class Sampler:
         return samples
 
     def _all_sizes(self, chosen: dict[str, int]) -> Iterator[dict[str, int]]:
+        """Yields every way to give values to the sizes that follow those already `chosen`."""
         if len(chosen) == len(self.inputs.sizes):
             yield chosen
             return
@@ -141,11 +157,17 @@ class Sampler:
             yield from self._all_sizes(chosen | {size.name: value})
 
     def _sizes(self, rng: np.random.Generator, count: int) -> dict[str, Array]:
+        """Returns each size's value in `count` cases; NaN where its bounds admit none.
+
+        Most are small. Some are at a bound, equal to another size, or next to a number in the code.
+        """
         sizes: dict[str, Array] = {}
-        marked = [n + step for n in self.hints.numbers for step in (-1, 0, 1) if n % 1 == 0]
-        together = rng.random(count)
+        literals = [n + step for n in self.hints.numbers for step in (-1, 0, 1) if n % 1 == 0]
+        together = rng.random(count)  # picks the cases whose sizes are all least, largest or equal
         # Every run holds the smallest and the largest case, however few cases it has.
-        together[_ORDINARY_FIRST : _ORDINARY_FIRST + 2] = (0.0, 0.999)[: max(count - 8, 0)]
+        together[_ORDINARY_FIRST : _ORDINARY_FIRST + 2] = (0.0, 0.999)[
+            : max(count - _ORDINARY_FIRST, 0)
+        ]
         for size in self.inputs.sizes:
             low, high = (np.broadcast_to(end, count) for end in size.bounds(sizes))
             style, fraction = rng.random((2, count))
@@ -157,7 +179,7 @@ class Sampler:
                 [low, high, low, high, anywhere],
                 small,
             )
-            wished = [(rng.choice(marked or [0], count), (style > 0.06) & (style < 0.1))]
+            wished = [(rng.choice(literals or [0], count), (style > 0.06) & (style < 0.1))]
             wished += [(other, (together > 0.03) & (together < 0.1)) for other in sizes.values()]
             for wish, when in wished:
                 drawn = np.where(when & (wish >= low) & (wish <= high), wish, drawn)
@@ -165,6 +187,11 @@ class Sampler:
         return sizes
 
     def _families(self, rng: np.random.Generator, count: int) -> Array:
+        """Returns the number of a family for each variable (a row) in each case (a column).
+
+        A block opens with ordinary cases, and then one of each family. In half of the rest, all the
+        variables share a family.
+        """
         shape = (len(self.inputs.variables), count)
         common = rng.choice(len(_NAMES), count, p=_WEIGHTS)
         alike = rng.random(count) < 0.5
@@ -173,7 +200,7 @@ class Sampler:
         return np.where(alike, common, rng.choice(len(_NAMES), shape, p=_WEIGHTS))
 
     def feasible(self, sizes: Mapping[str, Array], count: int) -> Array:
-        """The cases whose sizes admit values, as many as fit in one block."""
+        """Returns the numbers of the cases whose sizes admit values, as many as fit a block."""
         keep = np.ones(count, bool)
         elements, floor = np.zeros((2, count))
         small = {
@@ -199,7 +226,8 @@ class Sampler:
         variable: Variable,
         sizes: Mapping[str, Array],
         chosen: Array,
-    ) -> _Column:
+    ) -> _DrawnColumn:
+        """Returns one variable's numbers in all the cases, each drawn from its `chosen` family."""
         shapes = _shapes(variable, sizes, len(chosen)).astype(int)
         counts = shapes.prod(axis=1)
         total = int(counts.sum())
@@ -207,14 +235,15 @@ class Sampler:
             np.repeat(end, counts) if np.ndim(end) else np.broadcast_to(float(end), total)
             for end in variable.bounds(sizes)
         )
-        marked = self._literals(variable, low, high)
+        literals = self._literals(variable, low, high)
 
-        def ground(cases: Array, where: Array) -> Ground:
+        def elements_at(cases: Array, where: Array) -> Elements:
+            """Returns the elements `where` for a family to fill; `cases` counts them."""
             # A bound that every element shares takes no memory, and no time to pick from.
             ends = (end[where] if end.strides[0] else end[: len(where)] for end in (low, high))
             least, most = ends
-            return Ground(
-                rng, cases, least, most, variable.bounded, variable.whole, marked, self._phrases
+            return Elements(
+                rng, cases, least, most, variable.bounded, variable.whole, literals, self._phrases
             )
 
         values = np.empty(total)
@@ -226,21 +255,22 @@ class Sampler:
                 draw = family.text if variable.octave_class == "char" else family.numbers
                 cases = counts[chosen == number]
                 where = by_family[start : (start := start + cases.sum())]
-                values[where] = draw(ground(cases, where))
+                values[where] = draw(elements_at(cases, where))
             values = np.rint(values) + 0.0 if variable.whole else values + 0.0
             # What strayed is mirrored if that is enough, and otherwise drawn again.
-            stray = np.flatnonzero(~_allowed(variable, values, low, high))
-            for attempt in range(30):
+            stray = np.flatnonzero(~_quickly_allowed(variable, values, low, high))
+            for attempt in range(_REDRAWS_OF_A_STRAY):
                 if not len(stray):
                     break
-                again = ordinary(ground(np.ones(len(stray), int), stray))
+                again = ordinary(elements_at(np.ones(len(stray), int), stray))
                 again = np.rint(again) if variable.whole else again
                 values[stray] = (again if attempt else -values[stray]) + 0.0
                 stray = stray[~domain.allowed(variable, values[stray], low[stray], high[stray])]
             values[stray] = np.where(high[stray] == 0, low[stray], high[stray])
-        return _Column(variable, shapes, counts, low, high, values)
+        return _DrawnColumn(variable, shapes, counts, low, high, values)
 
     def _literals(self, variable: Variable, low: Array, high: Array) -> Array:
+        """Returns the numbers or characters in the sources that this variable may hold."""
         if variable.octave_class == "char":
             return np.unique(np.frombuffer(b"".join(self._phrases), np.uint8)).astype(float)
         numbers = np.array(self.hints.numbers, float)
@@ -250,8 +280,16 @@ class Sampler:
         return np.asarray(numbers[domain.allowed(variable, numbers, low.min(), high.max())])
 
     def _arrays(
-        self, rng: np.random.Generator, column: _Column, sizes: Mapping[str, Array], chosen: Array
+        self,
+        rng: np.random.Generator,
+        column: _DrawnColumn,
+        sizes: Mapping[str, Array],
+        chosen: Array,
     ) -> list[Array]:
+        """Returns a column cut into each case's array, in the variable's class.
+
+        Imaginary parts, NaN, Inf, the zeros of a sparse matrix and patterns are added here.
+        """
         variable, counts = column.variable, column.counts
         low, high = (
             np.repeat(end, counts) if np.ndim(end) else end for end in variable.bounds(sizes)
@@ -272,6 +310,7 @@ class Sampler:
         may_be_zero = bool(np.all(domain.allowed(variable, np.zeros(1), low, high)))
         may_be_zero &= not (variable.choices or "nonzero" in variable.words)
         zeroing = patterns.ZEROING if may_be_zero else ()
+        # For each family: the share of its arrays that get a pattern, and the patterns.
         for name, share, options in (
             ("patterns", 1.0, patterns.COPYING + zeroing),
             ("large offset", 0.5, zeroing[:1]),
@@ -283,6 +322,7 @@ class Sampler:
         return arrays
 
 
+# For each word: the values that it sprinkles in, and the shares of an array that they may take.
 _OVERLAYS = (
     ("sparse", [0.0], [0.3, 0.6, 0.6, 0.8]),
     ("nan", [np.nan], [0] * 12 + [0.1, 0.1, 0.2, 0.3, 0.3, 0.5, 0.5, 1]),
@@ -290,14 +330,15 @@ _OVERLAYS = (
 )
 
 
-def _allowed(variable: Variable, values: Array, low: Array, high: Array) -> Array:
-    """`domain.allowed`, without the work of per-element bounds where they are all the same."""
+def _quickly_allowed(variable: Variable, values: Array, low: Array, high: Array) -> Array:
+    """Returns `domain.allowed`, more quickly where all the elements have the same bounds."""
     if len(values) and low.strides == high.strides == (0,):
         return domain.allowed(variable, values, low[0], high[0])
     return domain.allowed(variable, values, low, high)
 
 
 def _shapes(variable: Variable, sizes: Mapping[str, Array], count: int) -> Array:
+    """Returns the variable's shape in each of `count` cases, one to a row."""
     shapes = np.empty((count, len(variable.dimensions)))
     for axis, extent in enumerate(variable.dimensions):
         shapes[:, axis] = extent(sizes)
@@ -306,12 +347,16 @@ def _shapes(variable: Variable, sizes: Mapping[str, Array], count: int) -> Array
 
 def _borrow(
     rng: np.random.Generator,
-    column: _Column,
-    columns: list[_Column],
+    column: _DrawnColumn,
+    columns: list[_DrawnColumn],
     when: Array,
     factors: Sequence[float],
 ) -> None:
-    """In the chosen cases, take another argument's values times a factor, where in range."""
+    """Overwrites a column, in the cases `when`, with another argument's values times a factor.
+
+    That makes arguments equal, nearly equal or multiples of each other. Values that would be out of
+    range are not taken.
+    """
     others = [other for other in columns if other is not column and not other.variable.choices]
     if column.variable.choices or not others or not when.any():
         return
@@ -333,6 +378,7 @@ def _borrow(
 
 
 def _all_arrays(variable: Variable, sizes: Mapping[str, int], most: int) -> list[Array] | None:
+    """Returns every array that a variable admits at these sizes; None if there are far too many."""
     shape = domain.shape_at(variable, sizes)
     low, high = variable.bounds(sizes)
     if shape is None or not low <= high:

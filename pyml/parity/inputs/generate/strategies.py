@@ -1,4 +1,4 @@
-"""Hypothesis on both sides: a spec as a strategy, and a user's strategy as a source of cases."""
+"""Working with Hypothesis: a spec as a strategy, and a user's strategy as a source of cases."""
 
 import contextlib
 import tempfile
@@ -18,14 +18,15 @@ from pyml.parity.core.values import Array, mirrored
 from pyml.parity.inputs.generate import domain
 from pyml.parity.inputs.generate.sampler import Sampler
 
-_DIALS = 64
+_DIALS = 64  # how many a sample has; with more elements than this, they are used again
 
 
 def samples(inputs: Inputs) -> st.SearchStrategy[Sample]:
-    """Hypothesis picks the sizes and a seed for the bulk families, and can then shrink them.
+    """Returns a strategy that draws a spec's samples, and that Hypothesis can shrink.
 
-    Each element has a dial, a byte that leaves it as drawn unless it is very low. Shrinking turns
-    the dials down, which rounds the elements and then makes them 1 or 0.
+    Hypothesis picks the sizes, and a seed for the usual sampler. It also picks a *dial* for each
+    element: a byte that leaves the element as drawn unless it is very low. Shrinking turns the
+    dials down, which rounds the elements and then makes them 1 or 0.
     """
     sampler = Sampler(inputs)
 
@@ -57,6 +58,7 @@ def samples(inputs: Inputs) -> st.SearchStrategy[Sample]:
 
 
 def _turned_down(array: Array, dials: Array) -> Array:
+    """Returns the array with elements made 0, 1, whole or short where their dials are 0 to 3."""
     rounded = [np.round(array, places) if array.dtype.kind in "fc" else array for places in (0, 1)]
     options = [np.zeros_like(array), np.ones_like(array), *rounded, array]
     return np.asarray(np.choose(np.minimum(dials, len(options) - 1), options))
@@ -67,7 +69,10 @@ class _Differs(Exception):
 
 
 def draw_examples(strategy: Any, count: int, seed: int) -> tuple[list[tuple[Any, ...]], bool]:
-    """The examples, and whether there are no others. A filter may give up long before that."""
+    """Returns up to `count` examples of a strategy, and whether it has no others.
+
+    Few examples do not show that, since a filter may give up early.
+    """
     examples: list[tuple[Any, ...]] = []
     reports: list[Any] = []
     with statistics.collector.with_value(reports.append):  # type: ignore[arg-type]
@@ -78,7 +83,10 @@ def draw_examples(strategy: Any, count: int, seed: int) -> tuple[list[tuple[Any,
 def smallest_example(
     strategy: Any, count: int, seed: int, differs: Callable[[tuple[Any, ...]], bool]
 ) -> tuple[Any, ...] | None:
-    """Repeat the run of `draw_examples`, and shrink the first example that differs."""
+    """Returns the smallest example that Hypothesis finds to differ; None if none does.
+
+    It repeats the run of `draw_examples`, and shrinks the first example that differs.
+    """
     found: list[tuple[Any, ...]] = []
 
     def visit(arguments: tuple[Any, ...]) -> None:
@@ -92,6 +100,7 @@ def smallest_example(
 
 
 def _explore(strategy: Any, count: int, seed: int, visit: Callable[[Any], None]) -> None:
+    """Has Hypothesis call `visit` on examples of a strategy, and shrink one on which it raises."""
     if not isinstance(strategy, st.SearchStrategy):
         kind = type(strategy).__name__
         raise ParityError(f"inputs must be a spec or a Hypothesis strategy, not a {kind}")
@@ -124,6 +133,7 @@ def _explore(strategy: Any, count: int, seed: int, visit: Callable[[Any], None])
 
 @contextlib.contextmanager
 def _storage_outside_the_users_folder() -> Iterator[None]:
+    """Keeps Hypothesis from making its `.hypothesis` folder in the user's project."""
     before: Any = configuration.storage_directory(intent_to_write=False)
     with tempfile.TemporaryDirectory(prefix="pyml-") as folder:
         configuration.set_hypothesis_home_dir(folder)

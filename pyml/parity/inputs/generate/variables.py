@@ -1,4 +1,4 @@
-"""One variable's drawn array as Octave's value, its form, and its place among the named values."""
+"""Turning one variable's drawn array into Octave's value, and into the form that the port gets."""
 
 import functools
 from collections.abc import Sequence
@@ -20,10 +20,12 @@ from pyml.parity.core.values import (
 
 
 def size_values(sample: Sample) -> dict[str, Value]:
+    """Returns a sample's sizes as Octave's scalars, for `let`, `where` and handles to use."""
     return {name: np.full((1, 1), float(size)) for name, size in sample.sizes.items()}
 
 
 def put(named: dict[str, Value], name: str, value: Value) -> None:
+    """Stores a value under a name such as `opts.tol`, making the structs on the way to it."""
     *structs, field = name.split(".")
     for struct in structs:
         named = named.setdefault(struct, {})
@@ -31,6 +33,7 @@ def put(named: dict[str, Value], name: str, value: Value) -> None:
 
 
 def without(holder: Value, path: Sequence[str]) -> Value:
+    """Returns a struct without the field at this path, and leaves the given one as it is."""
     if not isinstance(holder, dict) or path[0] not in holder:
         return holder
     if path[1:]:
@@ -39,7 +42,7 @@ def without(holder: Value, path: Sequence[str]) -> Value:
 
 
 def closed_over(value: Value, named: dict[str, Value]) -> Value:
-    """A handle with the declared variables that it uses."""
+    """Returns a handle with the named values that its code uses; any other value as it is."""
     if not isinstance(value, Handle):
         return value
     used = {name: named[name] for name in _free_names(value.code) if name in named}
@@ -48,12 +51,16 @@ def closed_over(value: Value, named: dict[str, Value]) -> Value:
 
 @functools.lru_cache(maxsize=256)
 def _free_names(code: str) -> list[str]:
+    """Returns the names in an anonymous function that are not its own parameters."""
     source = Source(code)
     return sorted(source.words - set(source.parameters)) if code.startswith("@(") else []
 
 
 def after_let(declared: Form, seen: Form) -> Form:
-    """The declared form of an argument that `let` replaced, widened to what it has become."""
+    """Returns the form of an argument that `let` replaced: as declared, but widened to fit.
+
+    A declared scalar that `let` turns into a vector is passed as a vector.
+    """
     order = ["scalar", "vector", "array"]
     if declared.layout not in order or seen.layout not in order:
         is_kept = declared.layout in ("dict", "list") and seen == forms.NATURAL
@@ -63,6 +70,7 @@ def after_let(declared: Form, seen: Form) -> Form:
 
 
 def value_of(variable: Variable, array: Array) -> Value:
+    """Returns Octave's value for a drawn array, which may stand for choices or for text."""
     if variable.choices:
         if not variable.shape and isinstance(text := variable.choices[int(array.item())], str):
             return text
@@ -80,6 +88,7 @@ def value_of(variable: Variable, array: Array) -> Value:
 
 
 def form_of(variable: Variable) -> Form:
+    """Returns how the port gets a variable, and how rounding checks may nudge it."""
     form = Form(("scalar", "vector", "array")[min(len(variable.shape), 2)])
     if variable.choices and isinstance(variable.choices[0], Code):
         return Form(role="fixed")

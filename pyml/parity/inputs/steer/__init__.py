@@ -1,1 +1,1 @@
-"""Searching a domain for inputs that take a given branch."""
+"""Searching a domain for inputs that take a given branch. Start at searches.py."""

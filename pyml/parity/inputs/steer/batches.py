@@ -1,4 +1,8 @@
-"""A search is a generator that yields samples and is sent their traces, so many share a batch."""
+"""Running searches side by side, so that their samples share each call to Octave.
+
+A `Search` is a generator. It yields the samples that it wants run, is sent a trace of the branches
+that each took, and in the end returns its result.
+"""
 
 import itertools
 from collections.abc import Generator, Sequence
@@ -13,10 +17,12 @@ Search = Generator[list[Sample], list[BranchTrace | None], T]
 
 
 def together(searches: Sequence[Search[T]]) -> Search[list[T]]:
+    """Returns a search that runs all of these at once, and gives the list of their results."""
     results: list[Any] = [None] * len(searches)
     asking: dict[int, list[Sample]] = {}
 
     def advance(number: int, answer: Any) -> None:
+        """Sends one search its traces, and notes what it asks for next, or its result."""
         try:
             asking[number] = searches[number].send(answer)
         except StopIteration as end:

@@ -1,4 +1,8 @@
-"""A sample as a vector of numbers to turn: its sizes, its elements, and whole arrays at once."""
+"""A sample as a vector of numbers that a search can change.
+
+Each number is a *knob*: a size, one element, or a shift or scale of a whole array. A *setting*,
+called `at`, gives a value to every knob.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -7,13 +11,14 @@ import numpy as np
 from pyml.parity.core.model import Sample
 from pyml.parity.core.values import Array, count_elements
 from pyml.parity.inputs.generate.domain import smallest_magnitude
-from pyml.parity.inputs.mutate import Domain, Limits
+from pyml.parity.inputs.limits import Limits
+from pyml.parity.inputs.mutate import Domain
 
 _MOST_ELEMENTS = 40  # of a sample, that get a knob of their own
-_LARGE = 300  # elements: each try is dear, and no one element is likely to matter
+_LARGE_SAMPLE = 300  # elements: each try is slow, and no one element is likely to matter
 _MOST_GROWTH = 16  # of a size, in one step
-_LARGEST_SAMPLE = 200_000
-_FAR = 1e300
+_LARGEST_SAMPLE = 200_000  # elements
+_LARGEST_BOUND = 1e300
 
 
 class Knob(NamedTuple):
@@ -28,6 +33,8 @@ class Knob(NamedTuple):
 
 
 class Knobs:
+    """The knobs of one sample. `start` is the setting that gives that sample itself."""
+
     def __init__(self, domain: Domain, sample: Sample, rng: np.random.Generator) -> None:
         self.base = sample
         self._domain = domain
@@ -38,11 +45,13 @@ class Knobs:
             for name, (low, high) in domain.size_limits(sample).items()
             for size in [sample.sizes[name]]
         ]
-        self.is_large = count_elements(sample.arrays) > _LARGE
-        longest = 4 if self.is_large else _share([array.size for array in sample.arrays])
+        self.is_large = count_elements(sample.arrays) > _LARGE_SAMPLE
+        longest = (
+            4 if self.is_large else _knobs_for_each_array([array.size for array in sample.arrays])
+        )
         for number, (array, limits) in enumerate(zip(sample.arrays, self._limits, strict=True)):
             knobs += _array_knobs(number, array, limits, longest, rng)
-        # Elements come last, as a batch that is too dear is cut short.
+        # Elements come last, as a batch that costs too much is cut short.
         knobs.sort(key=lambda knob: knob.kind in ("real", "imag"))
         self._knobs = [knob for knob in knobs if knob.low < knob.high]
         columns = np.array([knob[3:] for knob in self._knobs], float).reshape(-1, 5).T
@@ -56,11 +65,11 @@ class Knobs:
         return len(self._knobs)
 
     def is_outdated(self, at: Array) -> bool:
-        """Whether a size or a whole array has changed, so that elements are not where they were."""
+        """Returns whether a size or a whole array has changed, so that new knobs are needed."""
         return bool((at != self.start)[~self.is_element].any())
 
     def valid(self, at: Array) -> Array:
-        """The nearest setting that the knobs can take."""
+        """Returns the nearest setting that the knobs can take."""
         at = np.where(self.whole, np.rint(at), np.where(at == at, at, self.start))
         tiny = np.abs(at) < self.least
         if tiny.any():
@@ -68,14 +77,14 @@ class Knobs:
         return np.asarray(np.minimum(np.maximum(at, self.low), self.high) + 0.0)
 
     def steps(self, at: Array, relative: float) -> Array:
-        """For each knob, a change of about this share of its value, and never none."""
+        """Returns for each knob a change of about this share of its value, which is never 0."""
         span = np.minimum(self.high - self.low, 10)
         steps: Array = np.maximum(relative, self.grain) * np.where(at == 0, span, np.abs(at))
         steps = np.where(np.abs(at) <= self.least, np.maximum(steps, self.least), steps)
         return np.where(self.whole, np.maximum(np.rint(steps), 1), steps)
 
     def jumped(self, at: Array, chosen: Array) -> Array:
-        """With the chosen knobs moved far, each in one of several ways."""
+        """Returns the setting with the chosen knobs moved far, each in a random way."""
         rng, count = self._rng, len(at)
         scale = np.where(at == 0, np.minimum(self.high - self.low, 10), np.abs(at))
         anywhere = self.low + rng.random(count) * (self.high - self.low)
@@ -93,6 +102,7 @@ class Knobs:
         return np.where(chosen, np.array(ways)[way, np.arange(count)], at)
 
     def sample(self, at: Array) -> Sample | None:
+        """Returns the sample at a setting; None if the domain does not admit it."""
         arrays, sizes = list(self.base.arrays), {}
         edited: dict[int, Array] = {}
         for place in np.flatnonzero(at != self.start).tolist():
@@ -111,7 +121,10 @@ class Knobs:
         return self._resized(sample, sizes) if sizes else self._domain.admitted(sample)
 
     def _resized(self, sample: Sample, sizes: dict[str, int]) -> Sample | None:
-        """A longer array repeats itself, if it may."""
+        """Returns a valid sample at other sizes; None if there is none, or it would be too large.
+
+        An array that grows repeats its elements. If the domain refuses that, new values are drawn.
+        """
         old = sample.sizes
         growth = np.prod([max(size / max(old[name], 1), 1) for name, size in sizes.items()])
         if growth * count_elements(sample.arrays) > _LARGEST_SAMPLE:
@@ -126,8 +139,8 @@ class Knobs:
         return redrawn and self._domain.admitted(redrawn)
 
 
-def _share(sizes: list[int]) -> int:
-    """The most elements that any one array may have knobs for."""
+def _knobs_for_each_array(sizes: list[int]) -> int:
+    """Returns how many elements of each array get a knob, so that the total stays small."""
     fitting = (
         n for n in range(_MOST_ELEMENTS, 1, -1) if np.minimum(sizes, n).sum() <= _MOST_ELEMENTS
     )
@@ -137,15 +150,19 @@ def _share(sizes: list[int]) -> int:
 def _array_knobs(
     number: int, array: Array, limits: Limits, most: int, rng: np.random.Generator
 ) -> list[Knob]:
-    low, high = max(float(np.min(limits.low)), -_FAR), min(float(np.max(limits.high)), _FAR)
+    """Returns the knobs of one array: up to `most` of its elements, a shift and a scale.
+
+    Of a long array, those are the first, last, greatest and least elements, and some at random.
+    """
+    low, high = max(float(limits.low), -_LARGEST_BOUND), min(float(limits.high), _LARGEST_BOUND)
     grain = 1e-5 if array.dtype in (np.float32, np.complex64) else 0.0
     places: Array = np.arange(array.size)
     if limits.symmetric and array.ndim == 2:
         places = places[places // len(array) <= places % len(array)]
     if len(places) > most:
-        marked = [0, array.size - 1, int(array.real.argmax()), int(array.real.argmin())]
+        notable = [0, array.size - 1, int(array.real.argmax()), int(array.real.argmin())]
         others = rng.choice(places, most, replace=False).tolist()
-        places = np.array([*dict.fromkeys([*marked, *others])][:most])
+        places = np.array([*dict.fromkeys([*notable, *others])][:most])
     parts: list[Literal["real", "imag"]] = ["real", "imag"] if array.dtype.kind == "c" else ["real"]
     knobs = [
         Knob(part, number, place, value, low, high, limits.whole, grain)
@@ -160,6 +177,7 @@ def _array_knobs(
 
 
 def _turn(array: Array, knob: Knob, value: float, limits: Limits) -> None:
+    """Changes an array in place, as setting this knob to this value asks."""
     if knob.kind in ("real", "imag"):
         part = getattr(array, knob.kind)
         part.flat[knob.place] = value
