@@ -34,7 +34,7 @@ _REPAIR_TURNS = 6
 _REPAIR_KNOBS = 6
 
 
-class Point(NamedTuple):
+class ClimbPoint(NamedTuple):
     """A setting of the knobs, with its sample and the branches that its call took."""
 
     at: Array  # the value of each knob
@@ -68,11 +68,11 @@ class Climber:
     def __init__(self, knobs: Knobs, rng: np.random.Generator) -> None:
         self.knobs = knobs
         self._rng = rng
-        self._points: dict[bytes, Point | None] = {}
+        self._points: dict[bytes, ClimbPoint | None] = {}
         # For each probe so far: the knob that was turned, and the traces before and after.
         self._probes: list[tuple[int, BranchTrace, BranchTrace]] = []
 
-    def visit(self, settings: Iterable[Array]) -> Search[list[Point | None]]:
+    def visit(self, settings: Iterable[Array]) -> Search[list[ClimbPoint | None]]:
         """Returns the point at each setting, or None if it is invalid. New ones are run."""
         with np.errstate(all="ignore"):
             valid = list(map(self.knobs.valid, settings))
@@ -81,10 +81,12 @@ class Climber:
         traces = (yield list(samples.values())) if samples else []
         self._points |= dict.fromkeys(new.keys() - self._points.keys())
         for (key, sample), trace in zip(samples.items(), traces, strict=True):
-            self._points[key] = trace and Point(new[key], sample, trace)
+            self._points[key] = trace and ClimbPoint(new[key], sample, trace)
         return [self._points[at.tobytes()] for at in valid]
 
-    def climb(self, point: Point, goal: Goal, turns: int, jumps: bool = False) -> Search[Point]:
+    def climb(
+        self, point: ClimbPoint, goal: Goal, turns: int, jumps: bool = False
+    ) -> Search[ClimbPoint]:
         """Returns the point nearest to the goal that is found in this many turns.
 
         After a turn with no gain it probes more widely, and after another it gives up. With `jumps`
@@ -115,7 +117,9 @@ class Climber:
                 break
         return point
 
-    def _turn(self, point: Point, goal: Goal, state: _Climb) -> Search[tuple[Point, bool]]:
+    def _turn(
+        self, point: ClimbPoint, goal: Goal, state: _Climb
+    ) -> Search[tuple[ClimbPoint, bool]]:
         """Probes and steps once, and returns the best point and whether it is a gain."""
         before = _gap(point, goal)
         if state.stalls:
@@ -141,8 +145,8 @@ class Climber:
         return best, after[:2] < before[:2] or after.distance < 0.98 * before.distance
 
     def repaired(
-        self, point: Point | None, origin: BranchTrace, goal: Goal
-    ) -> Search[Point | None]:
+        self, point: ClimbPoint | None, origin: BranchTrace, goal: Goal
+    ) -> Search[ClimbPoint | None]:
         """Returns the point brought back onto the path to the goal's test; None if that fails.
 
         `origin` is the trace of a call that was on the path.
@@ -163,7 +167,7 @@ class Climber:
                 return None
         return point if point and _is_on_path(point, goal) else None
 
-    def nudged(self, point: Point, knobs: Sequence[int], relative: float) -> list[Array]:
+    def nudged(self, point: ClimbPoint, knobs: Sequence[int], relative: float) -> list[Array]:
         """Returns one setting for each of these knobs, turned a little in a direction with room."""
         at, steps = point.at, self.knobs.steps(point.at, relative)
         signs = np.where(self._rng.random(len(at)) < 0.5, 1.0, -1.0)
@@ -172,8 +176,8 @@ class Climber:
         return list(at + np.diag(signs * steps)[list(knobs)])
 
     def _probe(
-        self, point: Point, goal: Goal, relative: float, repairs: bool
-    ) -> Search[tuple[list[Point | None], list[Secant]]]:
+        self, point: ClimbPoint, goal: Goal, relative: float, repairs: bool
+    ) -> Search[tuple[list[ClimbPoint | None], list[Secant]]]:
         """Returns the points with each free knob nudged, and the secants that they show.
 
         Probes that leave the path are repaired if `repairs` is set, or if no other shows a slope.
@@ -196,8 +200,8 @@ class Climber:
         return found, secants
 
     def _step(
-        self, point: Point, goal: Goal, secants: list[Secant], planes: Planes
-    ) -> Search[list[Point | None]]:
+        self, point: ClimbPoint, goal: Goal, secants: list[Secant], planes: Planes
+    ) -> Search[list[ClimbPoint | None]]:
         """Returns the points that Newton steps along the secants lead to.
 
         Unless one is much nearer to the goal, some that left the path are repaired and added.
@@ -216,7 +220,7 @@ class Climber:
         if best[:2] < before[:2] or best.distance < 0.1 * before.distance or not goal.depth:
             return found
         # For each knob, the boldest step that left the path and one of the others.
-        lost: dict[int, list[Point]] = {}
+        lost: dict[int, list[ClimbPoint]] = {}
         for (_, knob), other in zip(steps, found, strict=True):
             if other and not _is_on_path(other, goal):
                 lost.setdefault(knob, []).append(other)
@@ -227,7 +231,7 @@ class Climber:
         ]
         return found + (yield from together(repairs))
 
-    def _jumps(self, point: Point, goal: Goal) -> Iterator[Array]:
+    def _jumps(self, point: ClimbPoint, goal: Goal) -> Iterator[Array]:
         """Yields settings far from the point, for a residual that has no slope.
 
         They spare the knobs whose probes have left the path.
@@ -252,18 +256,18 @@ class Climber:
         return free
 
 
-def _gap(point: Point, goal: Goal) -> Gap:
+def _gap(point: ClimbPoint, goal: Goal) -> Gap:
     """Returns how far a point is from the goal; infinitely far if it never came to the test."""
     return gap(point.trace, goal.need) or Gap(True, math.inf, math.inf, math.inf)
 
 
-def _is_on_path(point: Point, goal: Goal) -> bool:
+def _is_on_path(point: ClimbPoint, goal: Goal) -> bool:
     """Returns whether a point's call came to the goal's test, and met all that must be kept."""
     trace = point.trace
     return gap(trace, goal.need) is not None and all(meets(trace, need) for need in goal.kept)
 
 
-def on_path(points: Iterable[Point | None], goal: Goal) -> list[Point]:
+def on_path(points: Iterable[ClimbPoint | None], goal: Goal) -> list[ClimbPoint]:
     """Returns those of the points that are on the path to the goal."""
     return [point for point in points if point and _is_on_path(point, goal)]
 
@@ -273,13 +277,13 @@ def _without(goal: Goal, knobs: Sequence[int]) -> Goal:
     return goal._replace(free=tuple(knob for knob in goal.free if knob not in knobs))
 
 
-def _best(points: Sequence[Point], goal: Goal, before: Gap) -> Point:
+def _best(points: Sequence[ClimbPoint], goal: Goal, before: Gap) -> ClimbPoint:
     """Returns the point nearest to the goal.
 
     Of those that meet it, one that does so by more than rounding is preferred.
     """
 
-    def rank(point: Point) -> tuple[object, ...]:
+    def rank(point: ClimbPoint) -> tuple[object, ...]:
         found = _gap(point, goal)
         is_edge = not found.unmet and 0 < found.distance < 1e-5 * before.distance < math.inf
         # On a boundary, short numbers are there by exact arithmetic and long ones by rounding.
@@ -289,7 +293,7 @@ def _best(points: Sequence[Point], goal: Goal, before: Gap) -> Point:
     return min(points, key=rank)
 
 
-def _secants(point: Point, probes: Sequence[Point | None], goal: Goal) -> list[Secant]:
+def _secants(point: ClimbPoint, probes: Sequence[ClimbPoint | None], goal: Goal) -> list[Secant]:
     """Returns a secant for each probe that stayed on the path and changed the residual."""
     before, secants = _gap(point, goal), []
     for knob, probe in zip(goal.free, probes, strict=True):

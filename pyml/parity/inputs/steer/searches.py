@@ -15,7 +15,7 @@ from pyml.parity.core.coverage import BranchTrace, Need
 from pyml.parity.core.model import Sample
 from pyml.parity.inputs.mutate import Domain, edited
 from pyml.parity.inputs.steer.batches import Search, together
-from pyml.parity.inputs.steer.climb import Climber, Goal, Point, on_path
+from pyml.parity.inputs.steer.climb import Climber, ClimbPoint, Goal, on_path
 from pyml.parity.inputs.steer.gaps import gap, meets
 from pyml.parity.inputs.steer.knobs import Knobs
 from pyml.parity.inputs.steer.steps import with_bits
@@ -40,11 +40,17 @@ class SearchStart:
     trace: BranchTrace
     rng: np.random.Generator
 
-    def climber(self, point: Point | None = None) -> tuple[Climber, Point, tuple[int, ...]]:
+    def climber(
+        self, point: ClimbPoint | None = None
+    ) -> tuple[Climber, ClimbPoint, tuple[int, ...]]:
         """Returns a climber from this point or the start, its first point, and its knobs."""
         sample, trace = (point.sample, point.trace) if point else (self.sample, self.trace)
         knobs = Knobs(self.domain, sample, self.rng)
-        return Climber(knobs, self.rng), Point(knobs.start, sample, trace), (*range(len(knobs)),)
+        return (
+            Climber(knobs, self.rng),
+            ClimbPoint(knobs.start, sample, trace),
+            (*range(len(knobs)),),
+        )
 
 
 def into(start: SearchStart, needs: tuple[Need, ...]) -> Search[list[Sample]]:
@@ -75,7 +81,7 @@ def into(start: SearchStart, needs: tuple[Need, ...]) -> Search[list[Sample]]:
     return [max([point, *inside], key=lambda other: gap(other.trace, need) or ()).sample]
 
 
-def _with_more_text(domain: Domain, point: Point, goal: Goal) -> Search[Point]:
+def _with_more_text(domain: Domain, point: ClimbPoint, goal: Goal) -> Search[ClimbPoint]:
     """Returns the best of the point and of those whose text has one more field.
 
     A field is a separator and a character, added at either end: "a" becomes "a,a". No single knob
@@ -90,7 +96,9 @@ def _with_more_text(domain: Domain, point: Point, goal: Goal) -> Search[Point]:
                     longer += [edited(domain, grown, [(number, mark, c)]) for c in _SEPARATORS]
     samples = [admitted for other in longer if (admitted := domain.admitted(other))]
     traces = (yield samples) if samples else []
-    others = [Point(point.at, s, trace) for s, trace in zip(samples, traces, strict=True) if trace]
+    others = [
+        ClimbPoint(point.at, s, trace) for s, trace in zip(samples, traces, strict=True) if trace
+    ]
     return min([point, *on_path(others, goal)], key=lambda other: gap(other.trace, goal.need) or ())
 
 
@@ -146,7 +154,7 @@ def along(start: SearchStart, slot: int, beyond: int | None = None) -> Search[li
     return [other.sample for other in points if other]
 
 
-def _with_few_bits(climber: Climber, point: Point, need: Need) -> Search[Point]:
+def _with_few_bits(climber: Climber, point: ClimbPoint, need: Need) -> Search[ClimbPoint]:
     """Returns the point rounded to few bits, if it then still comes to the test; else as it is.
 
     Sums and products of such numbers are exact, so both sides agree on where the boundary is.
