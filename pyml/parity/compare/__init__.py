@@ -1,1 +1,1 @@
-"""Do two outcomes agree?"""
+"""Decides whether the outcomes of the two sides agree. `judge.py` is the way in."""

@@ -1,4 +1,4 @@
-"""How far apart two runs of numbers are. It takes no probing, and so explains nothing."""
+"""How far apart two arrays of numbers are, from the numbers alone and without probing."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ _DOUBLE = np.finfo(float).eps
 
 
 def gaps(original: Array, port: Array) -> Array:
-    """Zero where NaN meets NaN or Inf its like; infinite where only one side is finite."""
+    """Returns the absolute differences: 0 for NaN or Inf against its like, else Inf for those."""
     with np.errstate(all="ignore"):
         gap = np.asarray(abs(original - port))
     if np.isfinite(gap).all():
@@ -18,19 +18,28 @@ def gaps(original: Array, port: Array) -> Array:
 
 
 def finite(numbers: Array) -> Array:
-    """With zero in place of NaN and Inf."""
+    """Returns the numbers with zero in the place of NaN and Inf."""
     return np.where(np.isfinite(numbers), numbers, 0)
 
 
+def magnitude(*arrays: Array) -> float:
+    """Returns the largest absolute value among the finite elements, or 0 if there are none."""
+    return max(float(abs(array[np.isfinite(array)]).max(initial=0)) for array in arrays)
+
+
 def ulp(numbers: Array, eps: Array | float) -> Array:
-    """One unit in the last place, at this precision. Underflow has no places to count."""
+    """Returns one unit in the last place of each number, or the smallest normal number if more."""
     tiny = np.where(eps > _DOUBLE, np.finfo(np.float32).tiny, np.finfo(float).tiny)
     size = np.maximum(finite(abs(numbers)), tiny)
     return np.asarray(np.maximum(np.ldexp(eps, np.frexp(size)[1] - 1), tiny))
 
 
 def close(original: Array, other: Array, ulps: float, normwise: bool = False) -> Array:
-    """Which numbers are within so many ulps of the original's: each its own, or the largest's."""
+    """Returns which numbers are within so many ulps of the original's.
+
+    If `normwise`, the ulp is that of the original's largest element, and otherwise each number's
+    own.
+    """
     original = np.asarray(original)
     eps = np.finfo(original.dtype).eps if original.dtype.kind in "fc" else _DOUBLE
     original = original.astype(np.result_type(original, float), copy=False)

@@ -1,6 +1,7 @@
-"""Whether a constant would pass in the port's place, although the original's answers vary.
+"""Tests whether a constant would pass in the port's place, although the original's answers vary.
 
-If so, the tolerance or the comparison function is too wide for a pass to show anything.
+If so, the tolerance or the comparison function is too wide for a pass to show anything. A part is
+one output, or one field of it. A slot is a position among the values that a side returns.
 """
 
 import collections
@@ -13,22 +14,23 @@ import numpy as np
 from pyml.parity.compare.closeness import finite, gaps
 from pyml.parity.compare.custom import OwnComparison
 from pyml.parity.compare.judge import Judge
-from pyml.parity.compare.rounding.measure import LOOKS, Baseline, use_of
-from pyml.parity.compare.rounding.observed import CLEARLY, Observed
+from pyml.parity.compare.rounding.measure import Baseline
+from pyml.parity.compare.rounding.probes import STAGES, Purpose
+from pyml.parity.compare.rounding.sensitivity import CLEARLY, Sensitivity
 from pyml.parity.compare.values import Leaf, match
-from pyml.parity.core.errors import ParityError
+from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Trial
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array, fingerprint
 
-_PROBED = 12  # cases on which variation is told from noise
-_TRIED = 3  # answers of the port, each tried as its answer to every input
-_LINES = [line for look in LOOKS[:2] for line in look if use_of(line.name) != "smaller"]
+_PROBED_CASES = 12  # on which variation is told from noise
+_TRIED_ANSWERS = 3  # of the port, each tried as its answer to every input
+_PROBES = [probe for stage in STAGES[:2] for probe in stage if probe.purpose is not Purpose.SMALLER]
 _SUBSCRIPTS = re.compile(r"\([\d,]*\)|\{[\d,]*\}")
 
 
-class _Answer(NamedTuple):
-    """The numbers of one output or field in one case."""
+class _PartNumbers(NamedTuple):
+    """The numbers of one part in one case, on both sides."""
 
     trial: Trial
     original: Array
@@ -36,9 +38,9 @@ class _Answer(NamedTuple):
 
 
 def too_wide(judge: Judge, agreed: Sequence[Trial]) -> str:
-    """Why a pass on these cases shows nothing, and what to do; empty if no constant would pass."""
+    """Returns why a pass on these cases shows nothing, and what to do; "" if it is sound."""
     if judge.comparison:
-        return _of_function(judge, judge.comparison, agreed) if agreed else ""
+        return _function_too_wide(judge, judge.comparison, agreed) if agreed else ""
     if not any(output.rtol or output.atol for output in judge.outputs):
         return ""
     for (number, path), answers in _by_part(judge.outputs, agreed).items():
@@ -53,7 +55,8 @@ def too_wide(judge: Judge, agreed: Sequence[Trial]) -> str:
     return ""
 
 
-def _advice(output: Output, path: str, answers: Sequence[_Answer]) -> str:
+def _advice(output: Output, path: str, answers: Sequence[_PartNumbers]) -> str:
+    """Returns the message for a part whose tolerance lets a constant pass."""
     sizes = finite(abs(np.concatenate([answer.original for answer in answers])))
     said = (("rtol", output.rtol), ("atol", output.atol))
     tolerance = " ".join(f"{name} {number:g}" for name, number in said if number)
@@ -65,13 +68,17 @@ def _advice(output: Output, path: str, answers: Sequence[_Answer]) -> str:
 
 
 def _part(leaf: Leaf) -> tuple[int, str]:
-    """The items of a cell or a struct array count as one."""
+    """Returns the output and path of a leaf's part. The items of a cell or struct array are one."""
     return leaf.output, _SUBSCRIPTS.sub("", leaf.path)
 
 
 def _by_part(
     outputs: Sequence[Output], trials: Sequence[Trial], with_port: bool = True
-) -> dict[tuple[int, str], list[_Answer]]:
+) -> dict[tuple[int, str], list[_PartNumbers]]:
+    """Returns the numbers of each part in every trial.
+
+    Without `with_port`, the original's numbers also stand for the port's, which may have any form.
+    """
     found = collections.defaultdict(list)
     for trial in trials:
         other = trial.port if with_port else trial.original
@@ -79,17 +86,21 @@ def _by_part(
         for leaf in match(outputs, trial.original.values, other.values, with_port).leaves:
             leaves[_part(leaf)].append((1.0 * leaf.original, leaf.other))
         for part, own in leaves.items():
-            found[part].append(_Answer(trial, *map(np.concatenate, zip(*own, strict=True))))
+            found[part].append(_PartNumbers(trial, *map(np.concatenate, zip(*own, strict=True))))
     return found
 
 
-def _places(answers: Sequence[_Answer], by_place: bool) -> list[Array]:
-    """A constant is one number for all elements, or one for each place in the array."""
+def _places(answers: Sequence[_PartNumbers], by_place: bool) -> list[Array]:
+    """Returns, for each element of each answer, which constant it is compared with.
+
+    There is one constant for all elements or, if `by_place`, one for each place in the array.
+    """
     return [np.arange(len(answer.original)) * by_place for answer in answers]
 
 
 @np.errstate(all="ignore")
-def _constant_passes(output: Output, answers: Sequence[_Answer], by_place: bool) -> bool:
+def _constant_passes(output: Output, answers: Sequence[_PartNumbers], by_place: bool) -> bool:
+    """Returns whether some constant is within the tolerance of all the original's answers."""
     numbers = np.concatenate([answer.original for answer in answers])
     places = np.concatenate(_places(answers, by_place))[np.isfinite(numbers)]
     numbers = numbers[np.isfinite(numbers)].astype(np.result_type(numbers, float))
@@ -98,6 +109,7 @@ def _constant_passes(output: Output, answers: Sequence[_Answer], by_place: bool)
     allowed = (output.rtol + CLEARLY * np.finfo(float).eps) * abs(numbers) + output.atol
 
     def middle(parts: Array) -> Array:
+        """Returns the centre of the interval that every answer at a place allows."""
         low, high = (np.full(places.max() + 1, end) for end in (-np.inf, np.inf))
         np.maximum.at(low, places, parts - allowed)
         np.minimum.at(high, places, parts + allowed)
@@ -109,7 +121,7 @@ def _constant_passes(output: Output, answers: Sequence[_Answer], by_place: bool)
 
 @np.errstate(all="ignore")
 def _deviations(arrays: Sequence[Array], places: Sequence[Array]) -> list[Array]:
-    """How far each number is from the median of those at its place. NaN and Inf are not far."""
+    """Returns how far each number is from the median at its place; 0 for NaN and Inf."""
     numbers, at = np.concatenate(arrays), np.concatenate(places)
     counts = np.bincount(at)
     order = np.lexsort((numbers.real, at))
@@ -118,35 +130,38 @@ def _deviations(arrays: Sequence[Array], places: Sequence[Array]) -> list[Array]
 
 
 @np.errstate(all="ignore")
-def _varies(judge: Judge, part: tuple[int, str], answers: list[_Answer], by_place: bool) -> bool:
-    """Whether the original's answers differ by clearly more than their noise, in most that do.
+def _varies(
+    judge: Judge, part: tuple[int, str], answers: list[_PartNumbers], by_place: bool
+) -> bool:
+    """Returns whether the original's answers mostly differ by clearly more than their noise.
 
     What a solver leaves over, such as a residual, is far above rounding, but no larger than the
-    change from a run in single precision. That counts as noise if the port has leftovers too.
+    change from a run in single precision. That counts as noise if the port's answers vary too.
     """
     places = _places(answers, by_place)
     deviations = _deviations([answer.original for answer in answers], places)
     port_varies = any(own.any() for own in _deviations([a.port for a in answers], places))
     pairs = zip(answers, deviations, strict=True)
-    sample = [(answer.trial, own) for answer, own in pairs if own.any()][:_PROBED]
+    sample = [(answer.trial, own) for answer, own in pairs if own.any()][:_PROBED_CASES]
     cases = [Baseline(trial.case, trial.original.values, judge.outputs) for trial, _ in sample]
     varying = 0
     for case, tracks, (_, deviation) in zip(
-        cases, judge.observe(cases, _LINES), sample, strict=True
+        cases, judge.observe(cases, _PROBES), sample, strict=True
     ):
-        seen = Observed(case.numbers, tracks)
-        per_step = seen.slope("slope", "normwise") * case.eps / case.nudger.eps
-        noises = [case.ulp, per_step, seen.roughness("rough", step=2**7)]
-        for *_, track in seen.lines("cast"):
+        seen = Sensitivity(case.numbers, tracks)
+        per_step = seen.slope(Purpose.SLOPE, Purpose.NORMWISE) * case.eps / case.nudger.eps
+        noises = [case.ulp, per_step, seen.scatter(Purpose.SCATTER, step=2**7)]
+        for *_, track in seen.tracks_for(Purpose.CAST):
             error = finite(gaps(case.numbers, track.numbers[0]))
             error *= (track.numbers[0] != 0) | (abs(case.numbers) > np.finfo(np.float32).tiny)
             noises.append(error if port_varies else error * case.eps / np.finfo(np.float32).eps)
         is_own = case.each([_part(leaf) == part for leaf in case.leaves])
-        varying += bool((deviation > CLEARLY**2 * seen.most(noises)[is_own].max()).any())
+        varying += bool((deviation > CLEARLY**2 * seen.largest(noises)[is_own].max()).any())
     return 2 * varying > len(sample)
 
 
-def _of_function(judge: Judge, comparison: OwnComparison, agreed: Sequence[Trial]) -> str:
+def _function_too_wide(judge: Judge, comparison: OwnComparison, agreed: Sequence[Trial]) -> str:
+    """Returns a message if the user's comparison function accepts a constant, else ""."""
     slots = sorted({output.slot for output in judge.outputs})
     if _accepts(comparison, agreed, dict.fromkeys(slots, lambda _: None)):
         return (
@@ -156,7 +171,7 @@ def _of_function(judge: Judge, comparison: OwnComparison, agreed: Sequence[Trial
     passing = {
         slot: constant
         for slot in slots
-        for constant in _constants(agreed, slot)
+        for constant in _constant_makers(agreed, slot)
         if _accepts(comparison, agreed, {slot: constant})
     }
     varying = [slot for slot in passing if _slot_varies(judge, agreed, slot)]
@@ -173,7 +188,7 @@ def _of_function(judge: Judge, comparison: OwnComparison, agreed: Sequence[Trial
 
 
 def _accepts(comparison: OwnComparison, trials: Sequence[Trial], changes: dict[int, Any]) -> bool:
-    """Whether it passes every case once these outputs of the port are changed so."""
+    """Returns whether every case passes once these functions have changed the port's slots."""
 
     def changed(trial: Trial) -> Trial:
         values = (changes[k](v) if k in changes else v for k, v in enumerate(trial.port.values))
@@ -182,13 +197,17 @@ def _accepts(comparison: OwnComparison, trials: Sequence[Trial], changes: dict[i
     try:
         return not any(comparison(changed(trial)) for trial in trials)
     except ParityError:  # it raises on such an answer, which is no pass
+        log_tolerated()
         return False
 
 
-def _constants(trials: Sequence[Trial], slot: int) -> Iterator[Any]:
-    """Functions that make a constant of an answer: another case's, or one filled with a number."""
+def _constant_makers(trials: Sequence[Trial], slot: int) -> Iterator[Any]:
+    """Yields functions that replace an answer with a constant.
+
+    The constant is the answer to another case, or the answer's own shape filled with one number.
+    """
     answers = [trial.port.values[slot] for trial in trials]
-    for other in answers[:_TRIED]:
+    for other in answers[:_TRIED_ANSWERS]:
         yield lambda _, other=other: other
     numbers: list[Array] = [np.zeros(0)]
     _mapped(answers, lambda array: numbers.append(array.real.ravel()))
@@ -200,11 +219,12 @@ def _constants(trials: Sequence[Trial], slot: int) -> Iterator[Any]:
 
 @np.errstate(all="ignore")
 def _filled(array: Array, number: float) -> Array:
+    """Returns the array with this number in the place of each finite element."""
     return np.where(np.isfinite(array), np.array(number).astype(array.dtype), array)[()]
 
 
 def _mapped(value: Any, change: Any) -> Any:
-    """A port's value with each number, or array of numbers, changed."""
+    """Returns a port's value with `change` applied to each number or array of numbers in it."""
     if isinstance(value, dict):
         return {name: _mapped(item, change) for name, item in value.items()}
     if type(value) in (list, tuple):
@@ -216,7 +236,7 @@ def _mapped(value: Any, change: Any) -> Any:
 
 
 def _slot_varies(judge: Judge, trials: Sequence[Trial], slot: int) -> bool:
-    """As `_varies`, for a port whose answers may have any form, or an output that is not floats."""
+    """Returns whether the original's value in a slot varies by more than noise, of any type."""
     if len({fingerprint(trial.original.values[slot]) for trial in trials}) < 2:
         return False
     parts = _by_part(judge.outputs, trials, with_port=False)

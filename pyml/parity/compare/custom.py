@@ -1,4 +1,4 @@
-"""A user's own comparison, in place of pyml's."""
+"""Runs a user's own comparison function in the place of pyml's comparison."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,6 +25,7 @@ class OwnComparison:
         self.label = loaded.label
 
     def __call__(self, trial: Trial) -> Difference | None:
+        """Returns the difference that the function finds in a trial, or None if it passes."""
         original = _bundle([to_python(value) for value in trial.original.values])
         try:
             with guarded(self._timeout), self.loaded.surroundings.visible():
@@ -39,4 +40,5 @@ class OwnComparison:
 
 
 def _bundle(values: Sequence[Any]) -> Any:
+    """Returns a single output as it is, and several as a tuple."""
     return values[0] if len(values) == 1 else tuple(values)

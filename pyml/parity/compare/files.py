@@ -1,4 +1,7 @@
-"""The files that two sides wrote, paired by name and read for their content."""
+"""Pairs the files that two sides wrote by name, and decodes them so that content is compared.
+
+A part is a label, the original's value and the other side's.
+"""
 
 import gzip
 import io
@@ -18,28 +21,33 @@ from pyml.parity.core.values import Array, Opaque, Value, cell
 Files = dict[str, Array | str]  # the bytes of each, or a word that says it was deleted
 
 _IMAGES = (".png", ".bmp", ".gif", ".tif", ".tiff", ".pgm", ".ppm", ".pbm", ".jpg", ".jpeg")
-_FREE_FORM = (".json", ".xml", ".html")
+_FREE_FORM = (".json", ".xml", ".html")  # text whose line breaks and separators do not count
 _NOT_TEXT = re.compile(rb"[\0-\x08\x0e-\x1f]")
 
 
 def file_parts(output: Output, original: Files, other: Files) -> Iterator[Part]:
-    listed = _listed(original), _listed(other)
+    """Yields the lists of file names and, if those are equal, the content of each file."""
+    listed = _listing(original), _listing(other)
     if original or other:
         yield "the list of files written", *listed
     for name, content in original.items():
         if listed[0] == listed[1] and not isinstance(content, str):
-            yield from _contents(name, output, content.tobytes(), np.asarray(other[name]).tobytes())
+            yield from _content_parts(
+                name, output, content.tobytes(), np.asarray(other[name]).tobytes()
+            )
 
 
-def _listed(files: Files) -> str:
+def _listing(files: Files) -> str:
+    """Returns the sorted names of the files as one text, with those that were deleted marked."""
     names = (f"{name} ({file})" if isinstance(file, str) else name for name, file in files.items())
     return ", ".join(sorted(names)) or "none"
 
 
-def _contents(name: str, output: Output, original: bytes, other: bytes) -> Iterator[Part]:
+def _content_parts(name: str, output: Output, original: bytes, other: bytes) -> Iterator[Part]:
+    """Yields the parts of one file, read as what it is: variables, pixels, sound, text or bytes."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".gz" and (plain := _decoded(gzip.decompress, original, other)):
-        yield from _contents(name[:-3], output, *plain)
+        yield from _content_parts(name[:-3], output, *plain)
     elif original.startswith(b"MATLAB 5.0") and (saved := _decoded(_variables, original, other)):
         yield name, saved[0], _with_vectors(saved[1])
     elif suffix in _IMAGES and (pixels := _decoded(_pixels, original, other)):
@@ -59,7 +67,7 @@ def _contents(name: str, output: Output, original: bytes, other: bytes) -> Itera
 
 
 def _decoded(decode: Callable[[bytes], Any], *contents: bytes) -> list[Any]:
-    """Nothing if either is not what its name says, so that they are compared as they stand."""
+    """Returns each content decoded, or nothing if any is not what its name says."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return list(map(decode, contents))
@@ -73,22 +81,27 @@ def _text(data: bytes) -> str:
 
 
 def _are_doubles(data: bytes) -> bool:
-    """Other data seldom reads as doubles of an everyday size. These may differ by rounding."""
+    """Returns whether raw bytes look like doubles, which may then differ by rounding.
+
+    Other data seldom reads as doubles that are all of an everyday size.
+    """
     size = abs(np.frombuffer(data[: len(data) // 8 * 8], "<f8"))
     is_everyday = (size == 0) | ((size > 1e-30) & (size < 1e30))
     return len(data) % 8 == 0 and bool(is_everyday.all())
 
 
 def _variables(data: bytes) -> dict[str, Value]:
+    """Returns the variables of a MAT-file, by name."""
     from scipy.io import loadmat
 
     # Asked for MATLAB's classes, SciPy drops imaginary parts.
     file: Any = io.BytesIO(data)
     typed, stored = (loadmat(file, mat_dtype=flag) for flag in (True, False))
-    return {name: _value(typed[name], stored[name]) for name in typed if name[:2] != "__"}
+    return {name: _from_mat(typed[name], stored[name]) for name in typed if name[:2] != "__"}
 
 
-def _value(typed: Any, stored: Any) -> Value:
+def _from_mat(typed: Any, stored: Any) -> Value:
+    """Returns one variable as an Octave value, from SciPy's readings with and without classes."""
     if not isinstance(typed, np.ndarray):
         return stored.tocsc()
     if typed.dtype.kind == "U":
@@ -97,14 +110,17 @@ def _value(typed: Any, stored: Any) -> Value:
         return stored if stored.dtype.kind == "c" else typed
     fields = typed.dtype.names
     items = [
-        {name: _value(a[name], b[name]) for name in fields} if fields else _value(a, b)
+        {name: _from_mat(a[name], b[name]) for name in fields} if fields else _from_mat(a, b)
         for a, b in zip(typed.ravel("F"), stored.ravel("F"), strict=True)
     ]
     return items[0] if fields and len(items) == 1 else cell(items, typed.shape)
 
 
 def _with_vectors(value: Any) -> Any:
-    """SciPy saves a 1-D array as a row, which therefore matches a column too."""
+    """Returns the value with each row made 1-D, so that it matches a column too.
+
+    SciPy saves a 1-D array as a row, so a row in the port's file may have been either.
+    """
     if isinstance(value, dict):
         return {name: _with_vectors(item) for name, item in value.items()}
     if not isinstance(value, np.ndarray):
@@ -115,7 +131,10 @@ def _with_vectors(value: Any) -> Any:
 
 
 def _pixels(data: bytes) -> Array:
-    """As they look, since Octave picks the fewest bits and channels that hold them."""
+    """Returns an image as it looks, whatever palette or channels the file stores it in.
+
+    Octave picks the fewest bits and channels that hold an image, and Python's libraries do not.
+    """
     from PIL import Image, ImageSequence
 
     frames = ImageSequence.Iterator(Image.open(io.BytesIO(data)))
@@ -130,6 +149,7 @@ def _pixels(data: bytes) -> Array:
 
 
 def _sound(data: bytes) -> dict[str, Value]:
+    """Returns the rate and the samples of a WAV file, as a struct."""
     from scipy.io import wavfile
 
     rate, samples = wavfile.read(io.BytesIO(data))

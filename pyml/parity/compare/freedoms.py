@@ -1,4 +1,4 @@
-"""Freedoms that an outputs spec may declare: order, sign, and the names of labels."""
+"""Takes out the freedoms that an output may declare: `unordered`, `up to sign` and `labels`."""
 
 from typing import Any
 
@@ -6,17 +6,17 @@ import numpy as np
 
 from pyml.parity.core.values import Array
 
-_LARGEST_ASSIGNMENT = 2000
+_MOST_ROWS_PAIRED_BY_DISTANCE = 2000
 
 
 def as_partition(labels: Array) -> Array:
-    """Labels renumbered from 1 in order of first appearance."""
+    """Returns the labels renumbered from 1, in order of first appearance."""
     _, first, inverse = np.unique(labels.ravel("F"), return_index=True, return_inverse=True)
     return np.asarray(np.argsort(np.argsort(first))[inverse] + 1).reshape(labels.shape, order="F")
 
 
 def signed_like(original: Array, other: Array, one_vector: bool) -> Array:
-    """Each column of `other` times the sign or phase that brings it nearest to the original's."""
+    """Returns `other`, each column times the sign or phase that brings it nearest the original."""
     overlap = (other.conj() * original.astype(np.result_type(original, float))).sum(
         axis=None if one_vector else 0, keepdims=True
     )
@@ -25,9 +25,9 @@ def signed_like(original: Array, other: Array, one_vector: bool) -> Array:
 
 
 def ordered_like(original: Array, other: Array, signless: bool) -> Array:
-    """`other` with its elements, or a matrix's rows, moved to where the original has them.
+    """Returns `other` with its elements, or a matrix's rows, moved to where the original has them.
 
-    Columns that are free in sign are what moves, in place of rows.
+    If columns are free in sign, as eigenvectors are, it is the columns that move.
     """
     if original.size < 2:
         return other
@@ -41,10 +41,10 @@ def ordered_like(original: Array, other: Array, signless: bool) -> Array:
 
 
 def _pairing(mine: Array, theirs: Array, signless: bool) -> Array:
-    """For each row of `mine`, the row of `theirs` that goes with it."""
+    """Returns, for each row of `mine`, the index of the row of `theirs` that goes with it."""
     is_complex = "c" in (mine.dtype.kind, theirs.dtype.kind)
     sortable = (mine.shape[1] == 1 and not is_complex) or mine.dtype.kind in "biu"
-    if not signless and (sortable or len(mine) > _LARGEST_ASSIGNMENT):
+    if not signless and (sortable or len(mine) > _MOST_ROWS_PAIRED_BY_DISTANCE):
         return np.lexsort(theirs.T[::-1])[np.argsort(np.lexsort(mine.T[::-1]))]
     # Rounding reorders complex numbers and rows that nearly tie, so pair them by distance.
     from scipy.optimize import linear_sum_assignment
@@ -60,7 +60,7 @@ def _pairing(mine: Array, theirs: Array, signless: bool) -> Array:
 
 
 def sort_key(item: Any) -> Any:
-    """An order for the items of an unordered cell, the same on either side."""
+    """Returns a key that sorts the items of an unordered cell alike on both sides."""
     if isinstance(item, str):
         return 0, item
     try:

@@ -1,4 +1,8 @@
-"""A ruling on each trial: screen a whole batch at once, then probe what is left in doubt."""
+"""Rules on trials: it screens a whole batch at once, then probes those that are left suspect.
+
+A trial is a case with the outcomes of both sides. It is suspect if they differ in a way that
+rounding may explain. Probes run the sides on nearby inputs, to measure how much it can.
+"""
 
 import copy
 from collections.abc import Callable, Collection, Sequence
@@ -7,21 +11,19 @@ import numpy as np
 
 from pyml.parity.compare.closeness import finite, gaps, ulp
 from pyml.parity.compare.custom import OwnComparison
-from pyml.parity.compare.doubt import Doubt
 from pyml.parity.compare.printed import Texts
 from pyml.parity.compare.rounding import rule
-from pyml.parity.compare.rounding.measure import (
-    LOOKS,
-    NARROW,
-    OF_THE_PORT,
-    Baseline,
-    Gauge,
-    Tracks,
-    use_of,
+from pyml.parity.compare.rounding.measure import Baseline, ProbeRunner, Tracks
+from pyml.parity.compare.rounding.nudges import is_whole
+from pyml.parity.compare.rounding.probes import (
+    ALWAYS_ON_THE_PORT,
+    SCATTER_STAGE,
+    STAGES,
+    NoiseProbe,
 )
-from pyml.parity.compare.rounding.nudges import Line, is_whole
 from pyml.parity.compare.ruling import Ruling, Status, merged, worst
-from pyml.parity.compare.steps import FEWEST, StepFinder
+from pyml.parity.compare.steps import FEWEST_STEPS, StepFinder
+from pyml.parity.compare.suspect import Suspect
 from pyml.parity.compare.values import Leaf, match, plain_leaves
 from pyml.parity.core.model import Case, Difference, Trial
 from pyml.parity.core.values import Array, count_elements
@@ -32,14 +34,17 @@ __all__ = ["Judge", "Observer", "Ruling", "Status"]
 
 _EPS = {dtype: float(np.finfo(dtype).eps) for dtype in map(np.dtype, "fdFD")}
 _FIRST_CHUNK, _LARGEST_CHUNK = 2, 512  # suspects probed together
-_CHUNK_ELEMENTS = 200_000
-_CHEAP_LOOKS = 2
+_CHUNK_ELEMENTS = 200_000  # the most numbers in a chunk, in and out
+_CHEAP_STAGES = 2
+_LARGEST_COSTLY_CHUNK = 32  # suspects that get the other stages together
 
-# What the original does along these lines from each case. A recording may lack some of them.
-Observer = Callable[[Sequence[Baseline], Sequence[Line]], Sequence[Tracks]]
+# Gives the original's tracks along these probes, for each case. A recording may lack some.
+Observer = Callable[[Sequence[Baseline], Sequence[NoiseProbe]], Sequence[Tracks]]
 
 
 class Judge:
+    """Says whether the two sides of a bench agree: call `screen`, then `settle`."""
+
     def __init__(
         self,
         bench: Bench,
@@ -53,8 +58,8 @@ class Judge:
         """
         self._errors_count_on = errors_count_on
         self.bench = bench
-        self.observe: Observer = observe or Gauge(bench.probe_original, ported=False).observe
-        self._observe_port = Gauge(bench.probe_port, ported=True).observe
+        self.observe: Observer = observe or ProbeRunner(bench.probe_original, ported=False).observe
+        self._observe_port = ProbeRunner(bench.probe_port, ported=True).observe
         self._step_finder = StepFinder(bench)
         self.is_replay = observe is not None
         self.undecided = 0  # of all the cases that it has probed, in whichever phase
@@ -70,14 +75,17 @@ class Judge:
         return judge
 
     def screen(self, cases: Sequence[Case], *channels: Channel) -> list[Ruling]:
-        """Run cases and rule on all that need no probing. The rest are SUSPECT."""
+        """Runs cases, and returns a ruling on each. Those that need probing are SUSPECT."""
         rulings = list(map(self._inspect, self.bench.run(cases, *channels)))
         if with_numbers := [ruling for ruling in rulings if ruling.leaves]:
             self._screen_numbers(with_numbers)
         return rulings
 
     def settle(self, rulings: Sequence[Ruling]) -> Ruling | None:
-        """Decide suspects in order, as far as the first that differs, which is returned."""
+        """Returns the first ruling that differs, or None if none does.
+
+        Suspects are probed in order until then, and their rulings are changed in place.
+        """
         suspects = []
         for ruling in rulings:
             if ruling.status is Status.DIFFERS:
@@ -98,15 +106,16 @@ class Judge:
         return next((ruling for ruling in rulings if ruling.status is Status.DIFFERS), None)
 
     def apparent(self, ruling: Ruling) -> list[Difference]:
-        """The differences of a trial if no gap were put down to noise."""
+        """Returns the differences that a trial would have if no probe excused any gap."""
         if ruling.status is not Status.SUSPECT or not ruling.has_gaps:
             return list(ruling.differences)
         if ruling.worst is None:
-            gap, plain = self.gaps(ruling.leaves)
-            ruling.worst = worst(ruling.leaves, gap, plain, gap > plain)
+            gap, allowance = self.gaps(ruling.leaves)
+            ruling.worst = worst(ruling.leaves, gap, allowance, gap > allowance)
         return merged(ruling.differences, ruling.worst)
 
     def _inspect(self, trial: Trial) -> Ruling:
+        """Returns a ruling on all but the floating-point numbers, which are only paired up."""
         original, port = trial.original, trial.port
         if original.deliberate and trial.case.source in self._errors_count_on:
             if port.error:
@@ -115,30 +124,35 @@ class Judge:
         if original.error:
             return Ruling(trial, Status.REJECTED)
         if port.error or port.misdrawn or port.changed is not None:
-            return Ruling(trial, Status.DIFFERS, [self._misconduct(trial)])
+            return Ruling(trial, Status.DIFFERS, [self._fault_of_port(trial)])
         if self.comparison:
             found = self.comparison(trial)
             return Ruling(trial, Status.DIFFERS, [found]) if found else Ruling(trial, Status.AGREES)
         if leaves := plain_leaves(self.outputs, original.values, port.values):
             return Ruling(trial, Status.EMPTY, (), leaves)
-        matching = match(self.outputs, original.values, port.values)
-        status = Status.AGREES if matching.exact else Status.EMPTY
-        if matching.opaque or matching.differences:
-            status = Status.SUSPECT if matching.differences else Status.OPAQUE
-        ruling = Ruling(trial, status, matching.differences, matching.leaves)
-        ruling.opaque = matching.opaque
-        if matching.printed and not matching.differences:
-            self._judge_steps(ruling, matching.printed)
+        paired = match(self.outputs, original.values, port.values)
+        status = Status.AGREES if paired.exact else Status.EMPTY
+        if paired.opaque or paired.differences:
+            status = Status.SUSPECT if paired.differences else Status.OPAQUE
+        ruling = Ruling(trial, status, paired.differences, paired.leaves)
+        ruling.opaque = paired.opaque
+        if paired.printed and not paired.differences:
+            self._judge_steps(ruling, paired.printed)
         return ruling
 
     def _judge_steps(self, ruling: Ruling, printed: Sequence[Texts]) -> None:
-        """One case may show enough steps alone. The tally adds up those that do not."""
-        ruling.steps = self._step_finder.steps_of(ruling, printed)
-        if witness := ruling.steps.witness(FEWEST if self.limit == rule.ANY_CASE else 1):
-            ruling.status, ruling.differences = Status.DIFFERS, [witness[1]]
+        """Rules that a trial differs if enough of its printed numbers are off in the last digit.
+
+        Fewer such steps are kept in the ruling, to be added up over the whole run.
+        """
+        ruling.steps = self._step_finder.steps_of(ruling.trial, printed)
+        fewest = FEWEST_STEPS if self.limit == rule.ANY_CASE else 1
+        if wrong := ruling.steps.wrong_column(fewest):
+            ruling.status, ruling.differences = Status.DIFFERS, [wrong[1]]
             ruling.limit, ruling.leaves = rule.MOST_CASES, ()
 
-    def _misconduct(self, trial: Trial) -> Difference:
+    def _fault_of_port(self, trial: Trial) -> Difference:
+        """Returns the difference for a port that raised, drew wrongly or changed an argument."""
         port = trial.port
         if port.misdrawn:
             return Difference("draws", detail=port.misdrawn)
@@ -149,21 +163,28 @@ class Judge:
 
     @np.errstate(all="ignore")
     def gaps(self, leaves: Sequence[Leaf], places: Array | None = None) -> tuple[Array, Array]:
-        """Each number's gap, and what is allowed without probing; all, or those at `places`."""
+        """Returns the gap in each number, and what is allowed there without probing.
+
+        With `places`, it does so only for those of the numbers, counted through all the leaves.
+        """
         original, other = _end_to_end(leaves)
         places = np.arange(len(original)) if places is None else places
         ends = np.cumsum([len(leaf.original) for leaf in leaves])
         owners = np.searchsorted(ends, places, side="right")
         eps = np.array([_EPS[leaf.original.dtype] for leaf in leaves])[owners]
         original = original[places].astype(np.result_type(original, float), copy=False)
-        other, last = other[places], ulp(original, eps)
-        may_be_exact = is_whole(original) & is_whole(1.0 * other) & (last <= 1)
-        plain = last * np.where(may_be_exact, 0.5, self.limit)
+        other, last_place = other[places], ulp(original, eps)
+        may_be_exact = is_whole(original) & is_whole(1.0 * other) & (last_place <= 1)
+        allowance = last_place * np.where(may_be_exact, 0.5, self.limit)
         tolerances = np.array([(output.rtol, output.atol) for output in self.outputs])
         rtol, atol = tolerances[[leaf.output for leaf in leaves]][owners].T
-        return gaps(original, other), plain + rtol * finite(abs(original)) + atol
+        return gaps(original, other), allowance + rtol * finite(abs(original)) + atol
 
     def _screen_numbers(self, rulings: list[Ruling]) -> None:
+        """Compares the floating-point numbers of a whole batch at once, and updates the rulings.
+
+        A trial is suspect if it has a gap that is too large to be allowed without probing.
+        """
         leaves = [leaf for ruling in rulings for leaf in ruling.leaves]
         original, other = _end_to_end(leaves)
         ends = np.cumsum([len(leaf.original) for leaf in leaves])
@@ -175,15 +196,16 @@ class Judge:
         places = np.flatnonzero(original != other)
         if not len(places):
             return
-        gap, plain = self.gaps(leaves, places)
+        gap, allowance = self.gaps(leaves, places)
         with np.errstate(over="ignore"):
-            ratio = gap / plain
+            ratio = gap / allowance
+        # For each trial that has gaps, find the one that is largest against its allowance.
         owners = np.searchsorted(ends, places, side="right")
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         most = np.repeat(np.maximum.reduceat(ratio, starts), np.diff(starts, append=len(ratio)))
         at = np.flatnonzero(ratio == most)
         at = at[np.searchsorted(at, starts)]
-        columns = (column[at].tolist() for column in (owners, gap, plain))
+        columns = (column[at].tolist() for column in (owners, gap, allowance))
         for owner, largest, allowed in zip(*columns, strict=True):
             ruling = rulings[owner]
             ruling.gap, ruling.allowed = largest, allowed
@@ -191,42 +213,51 @@ class Judge:
                 ruling.status, ruling.has_gaps = Status.SUSPECT, True
 
     def _probe(self, rulings: list[Ruling]) -> None:
-        doubts = [Doubt(ruling, self.outputs, self.limit) for ruling in rulings]
-        for look in range(_CHEAP_LOOKS):
-            self.look_at(doubts, look)
-        doubts = [doubt for doubt in doubts if doubt.is_open]
-        start, most = 0, 1
-        while chunk := doubts[start : start + most]:
-            for look in range(_CHEAP_LOOKS, len(LOOKS)):
-                self.look_at(chunk, look)
-            if any(doubt.ruling.status is Status.DIFFERS for doubt in chunk):
-                return
-            start, most = start + most, min(4 * most, 32)
+        """Settles suspects by probing them, and stops early once one differs.
 
-    def look_at(self, doubts: Sequence[Doubt], look: int) -> None:
-        """Observe the original and, where that leaves doubt, the port. The last look decides."""
-        # Steps and scatter do not bear on a difference of shape or exact values.
-        doubts = [d for d in doubts if d.is_open and (d.ruling.has_gaps or look != NARROW)]
-        seen = self.observe([doubt.case for doubt in doubts], LOOKS[look]) if doubts else []
-        for doubt, tracks in zip(doubts, seen, strict=True):
-            doubt.original.tracks |= tracks
-            doubt.review(look, with_port=False)
-        doubts = [doubt for doubt in doubts if doubt.is_open]
-        if not look or not doubts:
+        All get the cheap stages together. The costly ones are run on a few suspects at a time.
+        """
+        suspects = [Suspect(ruling, self.outputs, self.limit) for ruling in rulings]
+        for stage in range(_CHEAP_STAGES):
+            self.run_stage(suspects, stage)
+        suspects = [suspect for suspect in suspects if suspect.is_open]
+        start, most = 0, 1
+        while chunk := suspects[start : start + most]:
+            for stage in range(_CHEAP_STAGES, len(STAGES)):
+                self.run_stage(chunk, stage)
+            if any(suspect.ruling.status is Status.DIFFERS for suspect in chunk):
+                return
+            start, most = start + most, min(4 * most, _LARGEST_COSTLY_CHUNK)
+
+    def run_stage(self, suspects: Sequence[Suspect], stage: int) -> None:
+        """Runs one stage of probes on the original, then on the port for suspects still open."""
+        suspects = [suspect for suspect in suspects if suspect.is_open]
+        if stage == SCATTER_STAGE:  # scatter does not bear on a difference of shape or exact values
+            suspects = [suspect for suspect in suspects if suspect.ruling.has_gaps]
+        if not suspects:
             return
-        lines = [
-            line
-            for line in LOOKS[look]
-            if use_of(line.name) in OF_THE_PORT
-            or any(line.name not in doubt.original.tracks for doubt in doubts)
+        seen = self.observe([suspect.case for suspect in suspects], STAGES[stage])
+        for suspect, tracks in zip(suspects, seen, strict=True):
+            suspect.original.tracks |= tracks
+            suspect.review(stage, with_port=False)
+        suspects = [suspect for suspect in suspects if suspect.is_open]
+        if stage == 0 or not suspects:
+            return
+        # The port also stands in for the original along the probes that a recording lacks.
+        probes = [
+            probe
+            for probe in STAGES[stage]
+            if probe.purpose in ALWAYS_ON_THE_PORT
+            or not all(suspect.original.has_run(probe) for suspect in suspects)
         ]
-        seen = self._observe_port([doubt.case for doubt in doubts], lines)
-        for doubt, tracks in zip(doubts, seen, strict=True):
-            doubt.port.tracks |= tracks
-            doubt.review(look, with_port=True)
+        seen = self._observe_port([suspect.case for suspect in suspects], probes)
+        for suspect, tracks in zip(suspects, seen, strict=True):
+            suspect.port.tracks |= tracks
+            suspect.review(stage, with_port=True)
 
 
 def _end_to_end(leaves: Sequence[Leaf]) -> tuple[Array, Array]:
+    """Returns all of the original's numbers in one array, and the other side's in another."""
     if len(leaves) == 1:
         return leaves[0].original, leaves[0].other
     _, _, _, originals, others = zip(*leaves, strict=True)
@@ -234,5 +265,6 @@ def _end_to_end(leaves: Sequence[Leaf]) -> tuple[Array, Array]:
 
 
 def _elements(ruling: Ruling) -> int:
+    """Returns how many numbers a trial holds, in its inputs and its answer."""
     outputs = sum(len(leaf.original) for leaf in ruling.leaves)
     return count_elements(ruling.trial.case.values) + outputs

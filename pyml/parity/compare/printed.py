@@ -1,4 +1,8 @@
-"""Text as its words and numbers, each number being right to its last printed place."""
+"""Compares text as its words and numbers. A number need be right only to its last printed digit.
+
+A part is a label, the original's value and the other side's. A step is a number that is off by one
+in its last digit, as 0.13 is for 0.12.
+"""
 
 import functools
 import itertools
@@ -23,12 +27,14 @@ _NUMBER = (
 _PROSE = re.compile(rf"({_NUMBER})|\w+|[^\s\[\](){{}},;]", re.IGNORECASE)
 _TABLE = re.compile(rf"({_NUMBER})|\w+|\S|(?<=\S)[ \t\r]*\n(?=\s*\S)", re.IGNORECASE)
 _FEWEST_DIGITS = 5  # %g, disp and num2str print a number as whole only if it is so this far
-_SMALL = 1e-9  # a gap below this share of the numbers is for the rounding rule to judge
+_SMALL_GAP = 1e-9  # a gap below this share of the numbers is for the rounding rule to judge
 _LAST_BITS = 512  # ulps: a step that is no larger is rounding in any case
-_CONTEXT = 30
+_CONTEXT = 30  # characters quoted on each side of a difference
 
 
 class _Text(NamedTuple):
+    """A text, split into words and numbers."""
+
     text: str
     words: list[str]  # with an empty one for each number
     starts: list[int]
@@ -38,30 +44,32 @@ class _Text(NamedTuple):
 
 
 def printed_parts(output: Output, original: str, other: str | tuple[str, str]) -> Iterator[Part]:
-    """A port gives what it printed without and with its standard error, if it used that.
+    """Returns the parts of what the two sides printed.
 
-    Octave keeps the two together, but a port also sends warnings and progress bars there.
+    Octave keeps standard output and standard error together, but a port also sends warnings and
+    progress bars to the latter. So a port that used both gives its text without and with standard
+    error, and the first is taken if it has the original's words.
     """
     if isinstance(other, tuple):
-        fits = _read(other[0], False).words == _read(original, False).words
+        fits = _tokenized(other[0], False).words == _tokenized(original, False).words
         other = other[0] if fits else other[1]
     return text_parts("printed", output, original, other, is_table=False)
 
 
 @dataclass
 class Texts:
-    """Two texts with the same words. `steps.py` judges the numbers that are one step apart."""
+    """Two texts with the same words. `steps.py` judges their steps."""
 
     name: str
     original: _Text
     other: _Text
-    is_step: Array
+    is_step: Array  # which numbers are off by one in the last digit
     chance: Array  # of a step in each number, for a port that uses all of the declared tolerance
     output: int = 0
 
     @functools.cached_property
     def columns(self) -> list[Hashable]:
-        """For each number: the words of its line, and how many numbers come before it there."""
+        """Each number's column: the words of its line, and its place among the numbers there."""
         read, found = self.original, list[Hashable]()
         breaks = [newline.start() for newline in re.finditer("\n", read.text)]
         lines = np.searchsorted(breaks, read.starts).tolist()
@@ -72,6 +80,7 @@ class Texts:
         return found
 
     def lines_at_number(self, number: int) -> Part:
+        """Returns the line of each text that holds its number at this place."""
         numbered = [place for place, word in enumerate(self.original.words) if not word]
         return _lines_at(self.name, self.original, self.other, numbered[number])
 
@@ -79,8 +88,13 @@ class Texts:
 def text_parts(
     name: str, output: Output, original: str, other: str, is_table: bool
 ) -> Iterator[Part]:
-    """In a table, rows and separators count. Elsewhere layout and brackets do not."""
-    first, second = _read(original, is_table), _read(other, is_table)
+    """Yields the first line whose words differ, or else the numbers of the two texts.
+
+    In a table, rows and separators count. Elsewhere layout and brackets do not. A number that is
+    right to its printed digits is made equal to the original's. For one that is plainly wrong, its
+    line is yielded too.
+    """
+    first, second = _tokenized(original, is_table), _tokenized(other, is_table)
     if first.words != second.words:
         pairs = zip([*first.words, None], [*second.words, None], strict=False)
         yield _lines_at(name, first, second, next(k for k, (a, b) in enumerate(pairs) if a != b))
@@ -100,14 +114,15 @@ def text_parts(
     yield name, texts, None
     yield f"{name}, number ", first.numbers, np.where(is_right, first.numbers, second.numbers)
     scale = np.max(size, where=np.isfinite(size), initial=1)
-    is_wrong = ~is_right & (gap > _SMALL * scale) | (
-        first.is_whole & second.is_whole & (gap > _SMALL * size)
+    is_wrong = ~is_right & (gap > _SMALL_GAP * scale) | (
+        first.is_whole & second.is_whole & (gap > _SMALL_GAP * size)
     )
     if is_wrong.any() and not (output.rtol or output.atol):
         yield texts.lines_at_number(int(np.argmax(is_wrong)))
 
 
 def _lines_at(name: str, first: _Text, second: _Text, place: int) -> Part:
+    """Returns a label with the line number, and each text quoted around its word at this place."""
     (line, shown), (_, also) = _around(first, place), _around(second, place)
     if shown == also:
         shown, also = (f"{shown} ...", also) if place < len(first.words) else (shown, f"{also} ...")
@@ -115,7 +130,8 @@ def _lines_at(name: str, first: _Text, second: _Text, place: int) -> Part:
 
 
 @functools.lru_cache(maxsize=64)
-def _read(text: str, is_table: bool) -> _Text:
+def _tokenized(text: str, is_table: bool) -> _Text:
+    """Returns the words and numbers of a text. In a table, separators and line ends are words."""
     found = list((_TABLE if is_table else _PROSE).finditer(text))
     numbers = [token[1].lower() for token in found if token[1]]
     return _Text(
@@ -129,13 +145,14 @@ def _read(text: str, is_table: bool) -> _Text:
 
 
 def _unit(number: str) -> float:
+    """Returns the value of the last digit of a printed number, such as 0.01 for 3.14."""
     digits, _, exponent = number.partition("e")
     decimals = len(digits.partition(".")[2]) if "." in digits else _FEWEST_DIGITS - 1
     return float(f"1e{int(exponent or 0) - decimals}")
 
 
 def _around(read: _Text, place: int) -> tuple[int, str]:
-    """The number of the line that a word is on, and the part of it near the word."""
+    """Returns the number of the line that a word is on, and the part of it near the word."""
     text = read.text
     at = read.starts[place] if place < len(read.starts) else len(text.rstrip())
     before, after = text[:at].rpartition("\n")[2], text[at:].partition("\n")[0]

@@ -1,4 +1,4 @@
-"""A port's answer, read as numbers, text or a cell, whatever library it comes from."""
+"""Reads a port's answer as numbers, text or a cell, whatever library it comes from."""
 
 import collections
 import numbers
@@ -11,21 +11,25 @@ from pyml.parity.core.values import Array, StructArray, cell, is_data_frame, is_
 
 
 def shapes_match(octave: tuple[int, ...], python: tuple[int, ...]) -> bool:
-    """A row or column matches a 1-D array, [] any empty array; trailing 1s do not count."""
+    """Returns whether a Python shape stands for an Octave size.
+
+    A row or column matches a 1-D array, and [] any empty array. Trailing 1s do not count.
+    """
     if octave == python or (len(python) == 1 and octave in ((*python, 1), (1, *python))):
         return True
     if octave == (0, 0):
         return 0 in python
-    return _trimmed(octave) == _trimmed(python)
+    return _without_trailing_ones(octave) == _without_trailing_ones(python)
 
 
-def _trimmed(shape: tuple[int, ...]) -> tuple[int, ...]:
+def _without_trailing_ones(shape: tuple[int, ...]) -> tuple[int, ...]:
     while shape and shape[-1] == 1:
         shape = shape[:-1]
     return shape
 
 
 def as_numbers(value: Any) -> Array | None:
+    """Returns the value as a numeric array, or None if it is not numbers. Masked ones are NaN."""
     if is_sparse(value):
         return np.asarray(value.toarray())
     if isinstance(value, np.ma.MaskedArray) and value.dtype.kind in "biufc" and value.mask.any():
@@ -48,6 +52,7 @@ def as_numbers(value: Any) -> Array | None:
 
 
 def rows_of(value: Any) -> list[str] | None:
+    """Returns the rows of a text, a char matrix or a list of texts; None for anything else."""
     if isinstance(value, bytes):
         value = text_of(value)
     if isinstance(value, str):
@@ -63,7 +68,10 @@ def rows_of(value: Any) -> list[str] | None:
 
 
 def as_cell(value: Any, shape: tuple[int, ...]) -> Array | None:
-    """A list as a flat cell or, where the original is a grid, nested lists as one."""
+    """Returns a sequence as an object array, or None if the value is not one.
+
+    Nested lists become a grid where they have the original's `shape`.
+    """
     if isinstance(value, StructArray):
         return value.items
     if is_data_frame(value):
@@ -87,11 +95,11 @@ def as_cell(value: Any, shape: tuple[int, ...]) -> Array | None:
     return cell(items).reshape(len(flat), *shape[1:])
 
 
-def class_clash(original: Array, other: Array, returned: Any) -> bool:
-    """Whether a mask or a small integer meets another class, which behaves otherwise from then on.
+def classes_clash(original: Array, other: Array, returned: Any) -> bool:
+    """Returns whether one side has a mask or a small integer, and the other another class.
 
-    A mask picks where integers index, and small integers overflow. Python's own int and bool have
-    no class to choose, and any single number serves as a truth.
+    That matters to the caller: a mask selects where integers index, and small integers overflow.
+    But Python's own int and bool have no class to choose, and any single number serves as a truth.
     """
     if original.dtype == other.dtype or not (_is_narrow(original) or _is_narrow(other)):
         return False
@@ -107,4 +115,5 @@ def class_clash(original: Array, other: Array, returned: Any) -> bool:
 
 
 def _is_narrow(array: Array) -> bool:
+    """Returns whether an array holds truths, or integers of at most 16 bits."""
     return array.dtype.kind in "biu" and array.dtype.itemsize <= 2

@@ -1,7 +1,7 @@
-"""Printed numbers that are one step off in their last place.
+"""Judges steps: printed numbers that are off by one in their last digit, as 0.13 is for 0.12.
 
-Two right programs print other last digits only for a value on a half-way point. So each step is
-traced to such a point, by running the port again, and a column whose steps mostly are not is wrong.
+Two right programs print other last digits only for a tie, which is a value on a half-way point. So
+the port is run again to see which steps are ties, and a column whose steps mostly are not is wrong.
 """
 
 import collections
@@ -12,22 +12,22 @@ from fractions import Fraction
 import numpy as np
 
 from pyml.parity.compare.printed import Texts
-from pyml.parity.compare.rounding.measure import Baseline, Gauge
-from pyml.parity.compare.rounding.nudges import Line
-from pyml.parity.compare.rounding.observed import CLEARLY
+from pyml.parity.compare.rounding import probes
+from pyml.parity.compare.rounding.measure import Baseline, ProbeRunner
+from pyml.parity.compare.rounding.probes import NoiseProbe, Purpose
 from pyml.parity.compare.rounding.rule import ANY_CASE
-from pyml.parity.compare.ruling import Ruling
+from pyml.parity.compare.rounding.sensitivity import CLEARLY
 from pyml.parity.compare.values import match
-from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import Difference
+from pyml.parity.core.errors import ParityError, log_tolerated
+from pyml.parity.core.model import Difference, Trial
 from pyml.parity.sides.bench import Bench
 
-FEWEST = 5  # steps that are no accident, however many numbers are right
+FEWEST_STEPS = 5  # steps that are no accident, however many numbers are right
 # Whole inputs stay, since a port may cut off their fractions, which is a step of its own.
-_LINES = (
-    *(Line(f"directed {way}", "free", (0,), part=way) for way in (-1, 1)),
-    Line("slope 1", "free", (-ANY_CASE, ANY_CASE)),
-    Line("normwise 1", "normwise", (-ANY_CASE, ANY_CASE)),
+_PROBES = (
+    *probes.DIRECTED,
+    probes.SLOPE._replace(steps=(-ANY_CASE, ANY_CASE), wholes="none"),
+    probes.NORMWISE._replace(steps=(-ANY_CASE, ANY_CASE), wholes="none"),
 )
 
 
@@ -39,10 +39,13 @@ class Column:
     stepped: set[float] = field(default_factory=set)  # the original's numbers there
     ties: set[float] = field(default_factory=set)  # and where one was found
     expected: float = 0.0  # how many steps the declared tolerance accounts for
-    witness: tuple[Ruling, Difference] | None = None
+    first_step: Difference | None = None
 
     def is_wrong(self, fewest: int) -> bool:
-        """The probes miss a half-way point now and then, but find most of a column's."""
+        """Returns whether the column has at least so many steps, and more of them than ties.
+
+        The probes miss a tie now and then, but they find most of a column's.
+        """
         is_common = self.steps >= max(fewest, CLEARLY * self.expected)
         return is_common and len(self.stepped) > len(self.ties)
 
@@ -60,23 +63,30 @@ class Steps:
             column.stepped |= more.stepped
             column.ties |= more.ties
             column.expected += more.expected
-            column.witness = column.witness or more.witness
+            column.first_step = column.first_step or more.first_step
 
-    def witness(self, fewest: int) -> tuple[Ruling, Difference] | None:
-        """The first step of a wrong column that has at least so many."""
-        return next((c.witness for c in self.columns.values() if c.is_wrong(fewest)), None)
+    def wrong_column(self, fewest: int) -> tuple[Hashable, Difference] | None:
+        """Returns the key and the first step of a wrong column with at least so many steps."""
+        for key, column in self.columns.items():
+            if column.first_step and column.is_wrong(fewest):
+                return key, column.first_step
+        return None
 
 
 class StepFinder:
-    """Runs only the port, so that a replay judges steps as a live check does."""
+    """Tells steps from ties. It runs only the port, so that a replay judges them alike."""
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._gauge = Gauge(bench.probe_port, ported=True)
+        self._runner = ProbeRunner(bench.probe_port, ported=True)
 
-    def steps_of(self, ruling: Ruling, printed: Sequence[Texts]) -> Steps:
+    def steps_of(self, trial: Trial, printed: Sequence[Texts]) -> Steps:
+        """Returns the steps and the ties in what a trial printed, by column.
+
+        A step is a tie if the port prints the original's digit when it rounds otherwise.
+        """
         found = Steps()
-        probes = list(self._probed(ruling)) if any(t.is_step.any() for t in printed) else []
+        reprinted = list(self._reprinted(trial)) if any(t.is_step.any() for t in printed) else []
         for texts in printed:
             for place in np.flatnonzero(texts.chance).tolist():
                 found.columns[texts.columns[place]].expected += texts.chance[place]
@@ -84,11 +94,12 @@ class StepFinder:
                 continue
             original, port = texts.original.numbers, texts.other.numbers
             is_tie = np.zeros(len(original), bool)
-            for line, probe in probes:
-                if probe.name == texts.name:
-                    moved = (probe.other.numbers - port) / texts.original.units
+            for probe, again in reprinted:
+                if again.name == texts.name:
+                    moved = (again.other.numbers - port) / texts.original.units
                     is_tie |= texts.is_step & (moved * np.sign(original - port) > 0.5)
-                    is_tie |= ~texts.is_step & (abs(moved) > 0.5) & line.name.startswith("directed")
+                    if probe.purpose is Purpose.DIRECTED:  # a tie that both sides broke alike
+                        is_tie |= ~texts.is_step & (abs(moved) > 0.5)
             for place in np.flatnonzero(is_tie | texts.is_step).tolist():
                 column = found.columns[texts.columns[place]]
                 if is_tie[place] or self._is_exact_tie(texts, place):
@@ -96,26 +107,28 @@ class StepFinder:
                 else:
                     column.steps += 1
                     column.stepped.add(original[place])
-                    column.witness = column.witness or (ruling, _difference(texts, place))
+                    column.first_step = column.first_step or _difference(texts, place)
         return found
 
-    def _probed(self, ruling: Ruling) -> Iterator[tuple[Line, Texts]]:
-        """What the port prints when it rounds otherwise, where that has the same words."""
-        trial, outputs = ruling.trial, self._bench.outputs
+    def _reprinted(self, trial: Trial) -> Iterator[tuple[NoiseProbe, Texts]]:
+        """Yields each probe with what the port prints under it, if that has the same words."""
+        outputs = self._bench.outputs
         baseline = Baseline(trial.case, trial.original.values, outputs)
-        for _, line, outcomes in self._gauge.outcomes([baseline], _LINES):
+        for _, probe, outcomes in self._runner.outcomes([baseline], _PROBES):
             for outcome in (outcome for outcome in outcomes if not outcome.error):
                 try:
                     printed = match(outputs, baseline.values, outcome.values).printed
                 except ParityError:  # the port answers this probe in another form
+                    log_tolerated()
                     continue
-                yield from ((line, texts) for texts in printed)
+                yield from ((probe, texts) for texts in printed)
 
     def _is_exact_tie(self, texts: Texts, place: int) -> bool:
-        """Whether the half-way point is a number that no probe could move.
+        """Returns whether a step is a tie on a half-way point that no probe could move.
 
-        That is one that the port's code has as a literal, or one like 0.125 that a double holds
-        exactly. There the two ways to break a tie part only if the nearer to zero is even.
+        That is a literal in the port's code, or a number like 0.125 that a double holds exactly.
+        For the latter, rounding to even and rounding away from zero differ only if the lower digit
+        is even.
         """
         unit = Fraction(str(texts.original.units[place]))
         both = texts.original.numbers[place], texts.other.numbers[place]
@@ -127,5 +140,6 @@ class StepFinder:
 
 
 def _difference(texts: Texts, place: int) -> Difference:
+    """Returns a step as a difference that quotes the line of each side."""
     where, original, port = texts.lines_at_number(place)
     return Difference("value", texts.output, where, "", original, port, count=1, total=1)

@@ -1,1 +1,1 @@
-"""Where the sides part, and why."""
+"""Finds where and why the two sides differ. `diagnose.py` is the way in."""

@@ -1,13 +1,19 @@
-"""The causes of a difference, each with its usual remedy, and what counts as evidence for one."""
+"""The causes of a difference, each with its usual remedy, and what counts as evidence for one.
+
+The witness is the smallest case that shows the difference.
+"""
 
 import enum
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+NEARLY_ALL = 0.85  # as a share of the cases
+_SIGNIFICANCE = 1e-3
+
 
 class Cause(enum.Enum):
-    """The value is the remedy. What is particular to one function is in the guide."""
+    """A kind of porting mistake. Its value is the remedy; the guide covers single functions."""
 
     INDEX_BASE = "Octave counts from 1, Python from 0: x(k) is x[k-1], and x(a:b) is x[a-1:b]."
     RANGE_END = "Octave's a:b includes b; Python's ranges and slices stop before their end."
@@ -52,14 +58,18 @@ class Cause(enum.Enum):
 
     @property
     def label(self) -> str:
+        """The name that reports use, such as "index-base"."""
         return self.name.lower().replace("_", "-")
 
     @classmethod
     def labelled(cls, label: str) -> "Cause":
+        """Returns the cause that has this label."""
         return cls[label.upper().replace("-", "_")]
 
 
 class Strength(enum.IntEnum):
+    """How strong the evidence for a cause is."""
+
     HINT = 1  # a pattern that several causes share
     CONDITION = 2  # the difference shows only on one kind of input
     RELATION = 3  # one side's answers can be computed from the other's
@@ -69,6 +79,8 @@ class Strength(enum.IntEnum):
 
 
 class Finding(NamedTuple):
+    """A cause that an experiment points to, with its evidence in words."""
+
     cause: Cause
     strength: Strength
     evidence: str
@@ -76,17 +88,27 @@ class Finding(NamedTuple):
     diff: str = ""  # of the edit that cures the port
 
 
+def is_reached(strength: Strength, findings: Sequence[Finding]) -> bool:
+    """Returns whether some finding is at least this strong, so that weaker tests can be spared.
+
+    An edit that names no known mistake counts only as EDIT, since the cause is still unknown.
+    """
+    strengths = {found.strength for found in findings}
+    return strength in strengths or any(s > strength for s in strengths - {Strength.EDIT})
+
+
 def share(count: int, total: int, noun: str = "failing case") -> str:
-    """'all 12 failing cases', '11 of 12 failing cases' or 'the one failing case'."""
+    """Returns a count in words: "all 12 failing cases", "11 of 12 failing cases" and so on."""
     if count != total:
         return f"{count} of {total} {noun}s"
     return {1: f"the one {noun}", 2: f"both {noun}s"}.get(total, f"all {total} {noun}s")
 
 
-def tally(results: Sequence[object], least: float = 0.85) -> str:
-    """The share of failing cases that fit, or '' unless the witness and nearly all others do.
+def tally(results: Sequence[object], least: float = NEARLY_ALL) -> str:
+    """Returns in words how many failing cases pass a test, or "" if too few do.
 
-    Some cases that look like the symptom are only rounding, which no explanation fits.
+    The first result is the witness's, which must pass. A few others may fail, since some cases that
+    look like the symptom are only rounding, which no explanation fits.
     """
     count = sum(map(bool, results))
     enough = count and results[0] and count >= math.floor(least * len(results) + 0.5)
@@ -94,6 +116,9 @@ def tally(results: Sequence[object], least: float = 0.85) -> str:
 
 
 def beyond_chance(failing: int, passing: int, without: int) -> bool:
-    """Fisher's exact test, for a trait of all the failing cases that some passing ones lack."""
+    """Returns whether it is no accident that all failing cases have some trait.
+
+    `without` of the passing cases lack it. This is Fisher's exact test.
+    """
     everyone = failing + passing
-    return math.comb(everyone - without, failing) <= 1e-3 * math.comb(everyone, failing)
+    return math.comb(everyone - without, failing) <= _SIGNIFICANCE * math.comb(everyone, failing)

@@ -1,6 +1,7 @@
-"""Differences that a line in parity.toml would allow.
+"""Explains differences that a line in parity.toml would allow: a freedom, tolerance or range.
 
-A line is offered only for a difference that may be no fault, and once a whole run agrees with it.
+A freedom is a word of the outputs spec, such as `unordered`, which sets a flag of an `Output`. A
+line is offered only for a difference that may be no fault, and once a whole run agrees with it.
 """
 
 import dataclasses
@@ -12,13 +13,23 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.compare.rough import distance
 from pyml.parity.core.model import Trial
 from pyml.parity.core.spec import Output
 from pyml.parity.core.spec.syntax import statements
-from pyml.parity.explain.answers import Distance, answers_of, distance, is_whole
-from pyml.parity.explain.causes import Cause, Finding, Strength, beyond_chance, share, tally
+from pyml.parity.explain.answers import answers_of, is_whole
+from pyml.parity.explain.causes import (
+    Cause,
+    Finding,
+    Strength,
+    beyond_chance,
+    is_reached,
+    share,
+    tally,
+)
 from pyml.parity.explain.study import Study
 
+# How each flag of an `Output` is written in a spec.
 _WORDS = {"index": "index", "signless": "up to sign", "unordered": "unordered", "labels": "labels"}
 _WORDS["any_class"] = "any class"
 # The words to try, the cause, how the answers then agree, and when that is no fault.
@@ -32,6 +43,7 @@ _FREEDOMS = (
 # Functions whose answer mathematics fixes only up to its order, or up to signs.
 _UNORDERED = ("roots", "eig", "eigs", "null", "residue", "schur")
 _FACTORISATIONS = ("eig", "eigs", "svd", "svds", "qr", "null", "orth", "schur", "pca", "hess")
+# Python that gives positions, which count from 0.
 _POSITIONS = r"\b(arg|find|(flat)?nonzero|where|index|search|enumerate|unique|digitize|a?range)"
 _SOLVERS = (
     *("fzero", "fsolve", "fminunc", "fminsearch", "fminbnd", "sqp", "lsqnonneg", "glpk", "qp"),
@@ -39,20 +51,24 @@ _SOLVERS = (
     *("dblquad", "quad2d", "ode45", "ode23", "ode23s", "ode15s", "lsode"),
     *("pcg", "gmres", "bicg", "bicgstab", "eigs", "svds"),
 )
-_GROSS = 1e-3  # of the answer: no tolerance or range is offered for a larger gap
+_GROSS_GAP = 1e-3  # of the answer: no tolerance or range is offered for a larger gap
 _RANGES = ((-1000, 1000), (-10, 10), (0.001, 1000))
-_CHECKED = 40
+_CHECKED_CASES = 40  # of those that fail, and of those that pass
+_SHARE_IF_ARBITRARY = 0.6  # of the failing cases, which a freedom must cure
 
 
-def only_a_convention(study: Study) -> Iterator[Finding]:
+def only_a_convention(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """Yields the first freedom under which the answers agree, such as counting from 0."""
     if not study.answers or study.outputs[0].channel:
         return
     output, is_arbitrary = study.outputs[0], _is_arbitrary(study)
     for flags, cause, how, harmless in _FREEDOMS:
         freed = _freed(output, flags)
-        if not _is_plausible(study, flags) or not (cases := _agree(study, output, freed)):
+        if not _is_plausible(study, flags, earlier) or not (
+            cases := _cases_cured(study, output, freed)
+        ):
             continue
-        outputs = [_enough(study, o) if o != output else freed for o in study.bench.outputs]
+        outputs = [_freed_enough(study, o) if o != output else freed for o in study.bench.outputs]
         line, remedy = outputs_text(outputs, study.bench.request.asked), ""
         if _may_be_free(study, flags, outputs) and study.passes(outputs=line):
             usual = f"{cause.value}\n" * (flags == "index")
@@ -67,12 +83,20 @@ def only_a_convention(study: Study) -> Iterator[Finding]:
         return
 
 
-def within_a_solvers_tolerance(study: Study) -> Iterator[Finding]:
+def within_a_solvers_tolerance(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """Yields a finding if the original iterates and the gaps are small, as with two root finders.
+
+    The remedy is the tightest of a few tolerances with which a whole run agrees.
+    """
     solver = study.original_calls(*_SOLVERS)
     has_limit = any(0 < number < 1e-2 for number in study.original.numbers)
     if has_limit or any("tol" in word.lower() for word in study.original.words):
         solver = solver or study.original_calls("while", "until", "break")
-    if not (solver and study.answers) or study.has(Strength.EDIT) or study.outputs[0].channel:
+    if (
+        not (solver and study.answers)
+        or is_reached(Strength.EDIT, earlier)
+        or study.outputs[0].channel
+    ):
         return
     iterates = f"calls {solver}" if solver in _SOLVERS else "iterates"
     # A whole run meets larger gaps than these few cases, and answers nearer to 0.
@@ -85,18 +109,18 @@ def within_a_solvers_tolerance(study: Study) -> Iterator[Finding]:
             remedy = f'If each side stops at its own tolerance, declare one: outputs = "{line}"'
             yield Finding(Cause.PRECISION, Strength.RELATION, evidence, remedy)
             return
-    if study.holds(lambda a: a.relative_gap < _GROSS):
+    if study.holds(lambda a: a.relative_gap < _GROSS_GAP):
         evidence = f"The original {iterates}, and the gaps are small, but no tolerance tried holds."
         remedy = "Give both solvers the same, tighter stopping rule, then look at what is left."
         yield Finding(Cause.PRECISION, Strength.CONDITION, evidence, remedy)
 
 
-def within_a_range(study: Study) -> Iterator[Finding]:
-    """Digits that are lost only on extreme values of an input whose range was left open."""
+def within_a_range(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """Yields a range to declare, if digits are lost only on extreme values of open inputs."""
     inputs, failing = study.inputs, study.failing
-    if not inputs or study.has(Strength.EDIT) or len(study.answers) < len(study.sample):
+    if not inputs or is_reached(Strength.EDIT, earlier) or len(study.answers) < len(study.sample):
         return
-    if not study.answers or not all(a.relative_gap < _GROSS for a in study.answers):
+    if not study.answers or not all(a.relative_gap < _GROSS_GAP for a in study.answers):
         return
     derived = {derivation.name for derivation in inputs.derivations}
     unbounded = (v for v in inputs.variables if v.interval is None and v.natural_bounds is None)
@@ -125,6 +149,7 @@ def within_a_range(study: Study) -> Iterator[Finding]:
 
 
 def outputs_text(outputs: Sequence[Output], asked: int) -> str:
+    """Returns the outputs as a spec, with ~ for each of the `asked` that is not compared."""
     values = [output for output in outputs if not output.channel]
     count = max([asked, *(output.position + 1 for output in values)])
     parts = [
@@ -135,6 +160,7 @@ def outputs_text(outputs: Sequence[Output], asked: int) -> str:
 
 
 def _written(output: Output) -> str:
+    """Returns one output as a spec writes it, such as "V up to sign rtol 1e-6"."""
     words = [word for flag, word in _WORDS.items() if getattr(output, flag)]
     words += [
         f"{name} {number:g}".replace("e-0", "e-").replace("e+", "e")
@@ -145,44 +171,59 @@ def _written(output: Output) -> str:
 
 
 def _freed(output: Output, flags: str) -> Output:
-    """An index already declared is taken back, to see whether the port counts from 1."""
+    """Returns the output with these freedoms declared.
+
+    An index that is already declared is taken back, to see whether the port counts from 1.
+    """
     changes: dict[str, Any] = {flag: flag != "index" or not output.index for flag in flags.split()}
     return dataclasses.replace(output, **changes)
 
 
-def _agree(study: Study, output: Output, freed: Output) -> str:
+def _cases_cured(study: Study, output: Output, freed: Output) -> str:
+    """Returns in words how many failing cases agree once the output is freed; "" if too few."""
+
     def cured(trial: Trial) -> bool:
         return distance([freed], trial, trial.port).cures(distance([output], trial, trial.port))
 
     if not cured(study.witness):
         return ""
-    kept = (distance([freed], t, t.port).gap < math.inf for t in study.passing[:_CHECKED])
-    return _tally(study, list(map(cured, study.failing[:_CHECKED]))) if all(kept) else ""
+    kept = (distance([freed], t, t.port).gap < math.inf for t in study.passing[:_CHECKED_CASES])
+    return (
+        _enough_cases(study, list(map(cured, study.failing[:_CHECKED_CASES]))) if all(kept) else ""
+    )
 
 
-def _tally(study: Study, results: list[bool]) -> str:
-    """With a repeated eigenvalue or root the answer is noise, and ties are drawn often."""
-    return tally(results, 0.6) if _is_arbitrary(study) else tally(results)
+def _enough_cases(study: Study, results: list[bool]) -> str:
+    """Returns in words how many cases fit, or "" if too few do.
+
+    Fewer are enough for eigenvectors and the like. Repeated values are drawn often, and with them
+    the answer is noise that no freedom cures.
+    """
+    return tally(results, _SHARE_IF_ARBITRARY) if _is_arbitrary(study) else tally(results)
 
 
 def _is_arbitrary(study: Study) -> bool:
+    """Returns whether the original calls a function whose order or signs are arbitrary."""
     return bool(study.original_calls(*_UNORDERED, *_FACTORISATIONS))
 
 
-def _enough(study: Study, output: Output) -> Output:
-    """Another output with the words that it needs on the same cases, if any will do."""
+def _freed_enough(study: Study, output: Output) -> Output:
+    """Returns another output with the first freedom that makes it agree, if it needs one."""
     options = [output, *(_freed(output, flags) for flags, *_ in _FREEDOMS if flags != "labels")]
     for option in options if not output.channel else ():
-        kept = [distance([option], t, t.port).keeps(Distance(0.0)) for t in study.sample]
-        if _tally(study, kept):
+        kept = [distance([option], t, t.port).is_negligible for t in study.sample]
+        if _enough_cases(study, kept):
             return option
     return output
 
 
-def _is_plausible(study: Study, flags: str) -> bool:
-    """Words that would also fit a plainer fault, such as a lost minus sign, need more to go on."""
+def _is_plausible(study: Study, flags: str, earlier: Sequence[Finding]) -> bool:
+    """Returns whether there is enough evidence to try these freedoms at all.
+
+    A freedom may also fit a plainer fault: `up to sign` would cover a lost minus sign.
+    """
     answers = study.answers
-    if study.has(Strength.RELATION) and flags != "index" and not _is_arbitrary(study):
+    if is_reached(Strength.RELATION, earlier) and flags != "index" and not _is_arbitrary(study):
         return False
     if "signless" in flags:
         return bool(study.original_calls(*_FACTORISATIONS))
@@ -195,7 +236,7 @@ def _is_plausible(study: Study, flags: str) -> bool:
 
 
 def _may_be_free(study: Study, flags: str, outputs: Sequence[Output]) -> bool:
-    """Whether the original leaves this open, so that the words would hide no fault."""
+    """Returns whether the original leaves this open, so that to declare it hides no fault."""
     if flags == "index":
         return not study.outputs[0].index and study.port_has(_POSITIONS)
     if flags == "labels":  # classes that are always exchanged are not arbitrary
@@ -217,7 +258,10 @@ def _may_be_free(study: Study, flags: str, outputs: Sequence[Output]) -> bool:
 
 
 def _tolerant(output: Output, trials: Sequence[Trial], margin: float, is_absolute: bool) -> Output:
-    """With the least power of ten that covers every gap by a margin; unchanged if that is loose."""
+    """Returns the output with a tolerance that covers every gap by this margin.
+
+    The tolerance is the smallest power of ten that does. If it would be gross, none is added.
+    """
     found = [answers_of(output, trial) for trial in trials] if not output.channel else []
     parts = [answers for answers in found if answers and answers.relative_gap > 1e-14]
     if not parts or not all(np.isfinite(a.wanted - a.got).all() for a in parts):
@@ -231,4 +275,4 @@ def _tolerant(output: Output, trials: Sequence[Trial], margin: float, is_absolut
     tolerance = float(f"1e{math.ceil(math.log10(margin * (mixed if is_absolute else relative)))}")
     atol = max(float(f"{tolerance * usual:.0e}") * is_absolute, output.atol)
     loosened = dataclasses.replace(output, rtol=max(tolerance, output.rtol), atol=atol)
-    return loosened if tolerance <= _GROSS else output
+    return loosened if tolerance <= _GROSS_GAP else output

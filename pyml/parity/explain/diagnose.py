@@ -1,48 +1,61 @@
-"""Where and why two sides differ, tested by experiment on the failing cases."""
+"""Finds where and why two sides differ, by experiments on the failing cases.
+
+The locator traces both sides to find where their values first differ. An experiment tests the cases
+for one kind of cause, and yields what it finds.
+"""
 
 import contextlib
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pyml.parity.core import steps
+from pyml.parity.core.errors import tolerated
 from pyml.parity.core.location import Location
 from pyml.parity.core.model import Explanation, Trial
 from pyml.parity.explain import declarations, observed, repair
-from pyml.parity.explain.causes import Finding, Strength
+from pyml.parity.explain.causes import Finding, Strength, is_reached
 from pyml.parity.explain.locate.locator import Locator
 from pyml.parity.explain.locate.places import place_of_line
 from pyml.parity.explain.predicates import PREDICATES
 from pyml.parity.explain.study import Study
 from pyml.parity.explain.transforms import TRANSFORMS
 
-_MOST = 3
+_MOST_CAUSES = 3
 _REPEAT = "The same evidence fits this cause too."
-# Later ones are spared where an earlier one has found a cure, and lose a tie in strength.
-EXPERIMENTS = (
-    repair.small_edit,
+# Each is given the findings of those before it, and may do nothing if those are strong enough.
+# Of two findings that are equally strong, the earlier comes first.
+EXPERIMENTS: tuple[Callable[[Study, Sequence[Finding]], Iterator[Finding]], ...] = (
+    lambda study, _: repair.small_edit(study),
     *(row.findings for row in TRANSFORMS),
-    observed.on_a_knife_edge,
+    observed.needs_exact_inputs,
     declarations.within_a_solvers_tolerance,
     *PREDICATES,
     declarations.only_a_convention,
     declarations.within_a_range,
     observed.conduct,
+    observed.known_exception,
+    observed.wrong_shape,
     observed.outputs_in_another_order,
     observed.left_to_a_library,
 )
 
 
 class Diagnosis(NamedTuple):
+    """The likely causes of one difference, and the lines at which it arises."""
+
     explanations: list[Explanation]
     location: Location | None = None
     elsewhere: Sequence[Trial] = ()  # failing cases that look alike but go wrong in another place
 
 
 def diagnose(study: Study, explains: bool = True) -> Diagnosis:
-    """The traces aim the search for an edit, and an edit that cures the port settles the place."""
+    """Returns where the difference arises and, if `explains`, its likely causes.
+
+    The order matters. Tracing comes first, to say at which statements edits are tried. The location
+    is settled last, since an edit that removes the difference is the best evidence of it.
+    """
     locator = None
     with _experiment():
         if any(not each.file.startswith("<") for each in study.sandbox.definitions):
@@ -59,7 +72,10 @@ def diagnose(study: Study, explains: bool = True) -> Diagnosis:
 
 
 def _with_edit(study: Study, traced: Location | None) -> Location | None:
-    """The line of an edit that no trace holds: a module's constant, or any if tracing failed."""
+    """Returns the line of the best edit if no traced statement holds it, and else `traced`.
+
+    That is so for a constant of the port's module, or for any edit if tracing failed.
+    """
     for file, line in study.edited[:1]:
         places = (aim.place for aim in study.aims if aim.place.file == file)
         if not file.startswith("<") and not any(p.line <= line <= p.last_line for p in places):
@@ -69,18 +85,17 @@ def _with_edit(study: Study, traced: Location | None) -> Location | None:
 
 
 def explain(study: Study) -> list[Explanation]:
-    """The likely causes, most likely first; none where there is no evidence."""
+    """Runs every experiment, and returns the likely causes, with the most likely first."""
+    findings: list[Finding] = []
     for experiment in EXPERIMENTS:
         with _experiment():
-            study.findings += list(experiment(study))
-    ranked = _ranked(study.findings)
+            findings += list(experiment(study, findings))
+    ranked = _ranked(findings)
     explanations = []
     for found in ranked:
         # Beside an edit that is known to work, another remedy could only lead astray.
-        is_beaten = found is not ranked[0] and ranked[0].strength in (
-            Strength.EDIT,
-            Strength.REPAIR,
-        )
+        has_edit = ranked[0].strength in (Strength.EDIT, Strength.REPAIR)
+        is_beaten = has_edit and found is not ranked[0]
         remedy = "" if is_beaten or found.evidence == _REPEAT else found.remedy or found.cause.value
         explanations.append(Explanation(found.cause.label, found.evidence, remedy, found.diff))
     return explanations
@@ -88,26 +103,21 @@ def explain(study: Study) -> list[Explanation]:
 
 @contextlib.contextmanager
 def _experiment() -> Iterator[None]:
-    """One that breaks or runs out of time is no evidence, and the difference stands without it."""
-    with np.errstate(all="ignore"), steps.attempt("explaining the difference", share=0.6):
-        try:
-            yield
-        except Exception:  # an experiment runs the port on values that nobody foresaw
-            logging.getLogger(__name__).debug("An experiment broke", exc_info=True)
+    """Guards a step that may raise or run out of time, and then is simply no evidence."""
+    with (
+        np.errstate(all="ignore"),
+        steps.attempt("explaining the difference", share=0.6),
+        tolerated(Exception),  # an experiment runs the port on values that nobody foresaw
+    ):
+        yield
 
 
 def _ranked(findings: list[Finding]) -> list[Finding]:
-    """The strongest finding for each cause. A hint is dropped once something is proven."""
+    """Returns the best finding for each of the likeliest causes, without hints if one is proven."""
     best: dict[object, Finding] = {}
-    floor = (
-        Strength.CONDITION
-        if any(
-            f.strength >= Strength.RELATION and f.strength is not Strength.EDIT for f in findings
-        )
-        else 0
-    )
+    floor = Strength.CONDITION if is_reached(Strength.RELATION, findings) else Strength.HINT
     for found in sorted(findings, key=lambda found: -found.strength):
         if found.strength >= floor and found.cause not in best:
             is_repeat = any(found.evidence == other.evidence for other in best.values())
             best[found.cause] = found._replace(evidence=_REPEAT) if is_repeat else found
-    return list(best.values())[:_MOST]
+    return list(best.values())[:_MOST_CAUSES]

@@ -1,4 +1,8 @@
-"""Changes to the port's answer, or to its input, after which it agrees with Octave."""
+"""Changes to the port's answer, or to its input, after which it agrees with Octave.
+
+Each row of `TRANSFORMS` names the cause that its change would reveal. If Octave's answer is always
+the port's plus 1, for example, the cause is the index base.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,57 +13,72 @@ from pyml.parity.core.model import Outcome, Trial
 from pyml.parity.core.values import Array
 from pyml.parity.explain.answers import Answers, is_whole
 from pyml.parity.explain.arguments import Argument, changed
-from pyml.parity.explain.causes import Cause, Finding, Strength, tally
+from pyml.parity.explain.causes import Cause, Finding, Strength, is_reached, tally
 from pyml.parity.explain.study import Study
 
 SEVERAL = 3  # cases, since one tiny witness may fit by chance
 _MOST_ARGUMENTS = 4
-_KEPT = 8  # passing cases that a change must leave passing
+_KEPT_PASSING_CASES = 8  # that a change must leave passing
 
 
 class OfAnswer(NamedTuple):
+    """A change to the port's answer, such as transposing it."""
+
     cause: Cause
     words: str
     candidates: Callable[[Answers], Sequence[Array]]  # one of which is Octave's answer
 
-    def findings(self, study: Study) -> Iterator[Finding]:
+    def findings(self, study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
+        """Yields the cause if the change gives Octave's answer in nearly all failing cases."""
         if cases := study.holds(lambda a: any(map(a.equals, self.candidates(a))), SEVERAL):
             evidence = f"Octave's answer is the port's {self.words} in {cases}."
             yield Finding(self.cause, Strength.RELATION, evidence)
 
 
 class OfInput(NamedTuple):
+    """A change to the arguments that the port is given, such as transposing a matrix."""
+
     cause: Cause
     words: str
     change: Callable[[Argument], Array | None]  # None leaves an argument as it is
     remedy: str = ""
-    when: Callable[[Study], object] = bool
+    when: Callable[[Study], object] = bool  # whether it is worth trying
 
-    def findings(self, study: Study) -> Iterator[Finding]:
-        is_worth_it = study.can_compare and not study.has(Strength.REPAIR) and self.when(study)
+    def findings(self, study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
+        """Yields the cause if the change cures nearly all failing cases and breaks no passing one.
+
+        It is tried on each argument alone, and then on all together.
+        """
+        is_worth_it = (
+            study.can_compare and not is_reached(Strength.REPAIR, earlier) and self.when(study)
+        )
         if not is_worth_it or len(study.sample) < SEVERAL:
             return
         names = [a.name for a in study.arguments(study.witness) if self.change(a) is not None]
         for chosen in [[name] for name in names[:_MOST_ARGUMENTS]] + [names] * (len(names) > 1):
-            if not study.cured(self._run(study, study.sample[:1], chosen))[0]:
+            if not study.cured(self._run_changed(study, study.sample[:1], chosen))[0]:
                 continue
-            kept = study.passing[:_KEPT]
-            cases = tally(study.cured(self._run(study, study.sample, chosen)))
-            if cases and all(map(study.keeps, kept, self._run(study, kept, chosen))):
+            kept = study.passing[:_KEPT_PASSING_CASES]
+            cases = tally(study.cured(self._run_changed(study, study.sample, chosen)))
+            if cases and all(map(study.keeps, kept, self._run_changed(study, kept, chosen))):
                 evidence = f"With {' and '.join(chosen)} {self.words}, the port agrees in {cases}."
                 yield Finding(self.cause, Strength.RELATION, evidence, self.remedy)
                 return
 
-    def _run(self, study: Study, trials: Sequence[Trial], chosen: list[str]) -> list[Outcome]:
+    def _run_changed(
+        self, study: Study, trials: Sequence[Trial], chosen: list[str]
+    ) -> list[Outcome]:
+        """Returns the port's outcomes on these trials, with the chosen arguments changed."""
         cases = []
         for trial in trials:
             arrays = ((a.name, self.change(a)) for a in study.arguments(trial) if a.name in chosen)
             made = {name: array for name, array in arrays if array is not None}
-            cases.append(changed(study.bench.names, trial.case, made))
+            cases.append(changed(trial.case, study.arguments(trial), made))
         return study.bench.run_port(cases)
 
 
 def _by_column(a: Answers) -> list[Array]:
+    """Returns what the port's answer would be had it read or filled an array by column."""
     shapes = {b.array.shape for b in a.arguments if b.array.size == a.port.size}
     flat = [a.port.reshape(shape).ravel("F") for shape in {a.port.shape, *shapes}]
     flat += [a.port.reshape(shape, order="F").ravel() for shape in shapes]
@@ -67,6 +86,11 @@ def _by_column(a: Answers) -> list[Array]:
 
 
 def _rescaled(ratio: Callable[[int], float]) -> Callable[[Answers], list[Array]]:
+    """Returns a function that scales the port's answer by `ratio(n)`, its root or their inverses.
+
+    Every length and size of an argument is tried as n.
+    """
+
     def candidates(a: Answers) -> list[Array]:
         sizes = {n for b in a.arguments for n in (*b.array.shape, b.array.size) if n > 1}
         return [a.port * ratio(n) ** power for n in sizes for power in (1, -1, 0.5, -0.5)]
@@ -75,6 +99,8 @@ def _rescaled(ratio: Callable[[int], float]) -> Callable[[Answers], list[Array]]
 
 
 def _stepped(step: int) -> Callable[[Argument], Array | None]:
+    """Returns a change that adds `step` to an index or to a whole scalar."""
+
     def change(a: Argument) -> Array | None:
         # One step past a count of 0 is negative, on which a loop may never end.
         counts = a.form.role in ("count", "integer") and a.form.layout == "scalar"
@@ -85,12 +111,14 @@ def _stepped(step: int) -> Callable[[Argument], Array | None]:
 
 
 def _closed(a: Argument) -> Array | None:
+    """Returns a list with its first item repeated at the end, as for a closed polygon."""
     axis = int(a.form.layout == "vector" and len(a.array) == 1)
     is_list = a.form.layout != "scalar" and a.array.size
     return np.concatenate([a.array, a.array.take([0], axis)], axis) if is_list else None
 
 
 def _multiplies(study: Study) -> bool:
+    """Returns whether the port's source has a matrix product, a solve or an inverse."""
     return study.port_has(r"@|dot\(|solve|inv\(|matmul")
 
 

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from pyml.logistic import logistic_regression
 from pyml.parity import check
-from pyml.parity.compare.figures.leaves import leaves
+from pyml.parity.compare.figures.parts import figure_parts
 from pyml.parity.core.model import Case, Pair
 from pyml.parity.core.spec import parse_outputs
 from pyml.parity.core.target import resolve
@@ -123,7 +123,7 @@ def drawn_by_python(code):
 def findings(original, code):
     """Where a port first differs, and what could not be compared."""
     unreadable = ""
-    for place, wanted, given in leaves(original, drawn_by_python(code)):
+    for place, wanted, given in figure_parts(original, drawn_by_python(code)):
         if isinstance(wanted, Opaque) or isinstance(given, Opaque):
             unreadable += f"{wanted} {given}"
         elif isinstance(wanted, str):
@@ -214,10 +214,10 @@ def test_the_originals_side_of_the_leaves_does_not_depend_on_the_port():
         "plt.bar(y, x); plt.plot(y)",
         "plt.plot(y); plt.twinx().plot(y)",
     ]
-    own = repr([leaf[:2] for leaf in leaves(original, original)])
+    own = repr([leaf[:2] for leaf in figure_parts(original, original)])
     for code in others:
-        assert repr([leaf[:2] for leaf in leaves(original, drawn_by_python(code))]) == own
-    assert list(leaves(drawn_by_python("pass"), drawn_by_python("plt.subplots()"))) == []
+        assert repr([leaf[:2] for leaf in figure_parts(original, drawn_by_python(code))]) == own
+    assert list(figure_parts(drawn_by_python("pass"), drawn_by_python("plt.subplots()"))) == []
 
 
 def test_matplotlib_is_imported_only_when_used():

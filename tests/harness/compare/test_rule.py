@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyml.parity.compare.closeness import close, gaps, ulp
-from pyml.parity.compare.doubt import Doubt
-from pyml.parity.compare.rounding.measure import LOOKS, Gauge
-from pyml.parity.compare.rounding.nudges import DOUBLE, Line, Nudger, is_decimal
+from pyml.parity.compare.rounding.measure import ProbeRunner
+from pyml.parity.compare.rounding.nudges import DOUBLE, Nudger, is_decimal
+from pyml.parity.compare.rounding.probes import STAGES, NoiseProbe
 from pyml.parity.compare.rounding.rule import ANY_CASE, MOST_CASES
 from pyml.parity.compare.ruling import Ruling, Status
+from pyml.parity.compare.suspect import Suspect
 from pyml.parity.compare.values import match
 from pyml.parity.core.model import Case, Form, Outcome, Trial
 from pyml.parity.core.spec import parse_outputs
@@ -36,12 +37,12 @@ def ruled(original, port, x, limit=ANY_CASE, form=REAL):
     trial = Trial(case, *side(original)([case]), *side(port)([case]))
     found = match(OUTPUTS, trial.original.values, trial.port.values)
     ruling = Ruling(trial, Status.SUSPECT, found.differences, found.leaves)
-    doubt = Doubt(ruling, OUTPUTS, limit)
-    for look, lines in enumerate(LOOKS):
-        for seen, function in ((doubt.original, original), (doubt.port, port)):
-            seen.tracks |= Gauge(side(function), False).observe([doubt.case], lines)[0]
-        if doubt.is_open:
-            doubt.review(look, with_port=True)
+    suspect = Suspect(ruling, OUTPUTS, limit)
+    for stage, probes in enumerate(STAGES):
+        for seen, function in ((suspect.original, original), (suspect.port, port)):
+            seen.tracks |= ProbeRunner(side(function), False).observe([suspect.case], probes)[0]
+        if suspect.is_open:
+            suspect.review(stage, with_port=True)
     return ruling.status
 
 
@@ -60,7 +61,7 @@ def sigmoid(x):
 
 
 AGREES, DIFFERS, ILL = Status.AGREES, Status.DIFFERS, Status.ILL_CONDITIONED
-GROUNDS = {
+EXAMPLES = {
     "conditioning": (np.sum, lambda x: x.sum() + 1e-9, [1e8 / 3, -1e8 / 3 + 0.1], AGREES),
     "no conditioning": (np.sum, lambda x: x.sum() + 1e-9, LONG, DIFFERS),
     "a step of noise": (lambda x: 1 - sigmoid(x), lambda x: sigmoid(-x), [22.1], AGREES),
@@ -94,7 +95,7 @@ GROUNDS = {
 }
 
 
-@pytest.mark.parametrize(("original", "port", "x", "status"), GROUNDS.values(), ids=GROUNDS)
+@pytest.mark.parametrize(("original", "port", "x", "status"), EXAMPLES.values(), ids=EXAMPLES)
 def test_each_ground_and_its_limit(original, port, x, status):
     assert ruled(original, port, x) is status
 
@@ -116,9 +117,9 @@ def test_whole_numbers_are_exact_unless_they_are_whole_by_chance():
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.sampled_from(sorted(GROUNDS)), st.integers(-30, 30), st.integers(-30, 30))
+@given(st.sampled_from(sorted(EXAMPLES)), st.integers(-30, 30), st.integers(-30, 30))
 def test_units_never_change_a_ruling(name, of_input, of_output):
-    original, port, x, status = GROUNDS[name]
+    original, port, x, status = EXAMPLES[name]
 
     def in_units(function):
         def converted(given):
@@ -135,7 +136,7 @@ def test_units_never_change_a_ruling(name, of_input, of_output):
 def test_a_nudge_keeps_range_symmetry_and_what_is_not_finite():
     matrix = np.array([[1, 0.1, np.inf], [0.1, 0, 0.7], [np.inf, 0.7, 0.3]])
     case = Case((matrix,), (Form("array", "real", 0, 1),))
-    (moved,) = (c.values[0] for c in Nudger(case).along(Line("any", "normwise", (1000,))))
+    (moved,) = (c.values[0] for c in Nudger(case).along(NoiseProbe("any", "normwise", (1000,))))
     finite = np.isfinite(matrix)
     assert (moved == moved.T).all()
     assert ((moved != matrix) == finite).all()

@@ -93,7 +93,7 @@ def examine(monkeypatch):
 
 def all_causes(study):
     """Unlike `explain`, this lets an experiment's exception through."""
-    return [found.cause for experiment in diagnose.EXPERIMENTS for found in experiment(study)]
+    return [found.cause for experiment in diagnose.EXPERIMENTS for found in experiment(study, ())]
 
 
 @pytest.mark.parametrize(("original", "port", "inputs", "cause"), PAIRS, ids=[p[0] for p in PAIRS])

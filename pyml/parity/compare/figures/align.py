@@ -1,12 +1,14 @@
 """Restates the other side's items in the original's terms, where the picture is the same.
 
-Nothing here changes an original: what is compared must not depend on the port.
+An item is a thing drawn in an axes, such as a line. Its facts are its data, and its style is how it
+looks. Nothing here changes an original: what is compared must not depend on the port.
 """
 
 from typing import Any
 
 import numpy as np
 
+from pyml.parity.compare.closeness import gaps, magnitude
 from pyml.parity.core.drawing import PER_POINT, Node
 from pyml.parity.core.values import Array
 
@@ -15,38 +17,35 @@ COORDINATES = ("x data", "y data", "z data")
 
 
 def gap(first: Any, second: Any) -> float:
-    """The largest difference between two arrays, relative to the first's size."""
+    """Returns the largest difference between two arrays, relative to the first's magnitude."""
     if np.shape(first) != np.shape(second):
         return np.inf
-    with np.errstate(all="ignore"):
-        apart = np.where(
-            (first == second) | (np.isnan(first) & np.isnan(second)), 0, abs(first - second)
-        )
-        size = np.max(abs(first), initial=0, where=np.isfinite(first))
-        return float(np.nan_to_num(apart.max(initial=0) / (size or 1), nan=np.inf, posinf=np.inf))
+    first = np.asarray(first)
+    return float(gaps(first, second).max(initial=0)) / (magnitude(first) or 1)
 
 
 def data_gap(original: Node, other: Node) -> float:
-    return _gap_in(original["facts"], other["facts"])
+    """Returns the largest relative gap among two items' arrays of data."""
+    wanted, given = original["facts"], other["facts"]
+    arrays = (name for name, values in wanted.items() if isinstance(values, np.ndarray))
+    return max(gap(wanted[name], given[name]) for name in arrays)
 
 
-def _gap_in(original: dict[str, Any], other: dict[str, Any]) -> float:
-    arrays = (name for name, values in original.items() if isinstance(values, np.ndarray))
-    return max(gap(original[name], other[name]) for name in arrays)
-
-
-def _with(item: Node, facts: dict[str, Any]) -> Node:
+def _with_facts(item: Node, facts: dict[str, Any]) -> Node:
     return {**item, "facts": item["facts"] | facts}
 
 
 def _nearest(original: Node, candidates: list[Node]) -> Node:
-    """The first candidate, unless another is the original's very shape."""
+    """Returns the candidate that has the original's data, or the first if none has."""
     best = min(candidates, key=lambda candidate: data_gap(original, candidate))
     return best if data_gap(original, best) <= NEAR else candidates[0]
 
 
 def shifted(original: Node, other: Node) -> Node:
-    """The other axes, moved where its coordinates only number things: pixels or named ticks."""
+    """Returns the other axes, moved onto the original's if coordinates only number things.
+
+    Octave numbers pixels and named ticks from 1, and Matplotlib from 0.
+    """
     from_one = any(_counts_from_one(item) for item in original["items"])
     from_zero = any(item.get("indexed") for item in other["items"])
     for axis in "xy":
@@ -59,6 +58,7 @@ def shifted(original: Node, other: Node) -> Node:
 
 
 def _counts_from_one(item: Node) -> bool:
+    """Returns whether an item is an image or a grid that starts at (1, 1)."""
     facts = item["facts"]
     if item["kind"] == "image":
         return bool(facts["x range"][0] == facts["y range"][0] == 1)
@@ -68,6 +68,8 @@ def _counts_from_one(item: Node) -> bool:
 
 
 def _moved(axes: Node, axis: str, step: float) -> Node:
+    """Returns the axes with all that it holds moved by `step` along x or y."""
+
     def move(values: dict[str, Any]) -> dict[str, Any]:
         if values.get("placed in") == "axes units":
             return values
@@ -90,14 +92,14 @@ def _moved(axes: Node, axis: str, step: float) -> Node:
 
 
 def aligned(original: Node, other: Node, neighbours: list[Node]) -> Node:
-    """`other` as it would be had it been drawn in the way that the original was."""
+    """Returns `other` as it would be had it been drawn in the way that the original was."""
     match original["kind"]:
         case "line" if "across" in other:
-            return _across(original, other, neighbours)
+            return _as_spanning_line(original, other, neighbours)
         case "line" if original["style"]["line style"] == other["style"]["line style"] == "none":
             return _in_the_same_order(original, other)
         case "colour grid":
-            return _trimmed(original, _either_way_round(original, other))
+            return _without_last_cells(original, _either_way_round(original, other))
         case "surface" | "contour plot":
             return _either_way_round(original, other)
         case "patch":
@@ -108,14 +110,17 @@ def aligned(original: Node, other: Node, neighbours: list[Node]) -> Node:
                 if gap(original["facts"][name], edges) < gap(
                     original["facts"][name], other["facts"][name]
                 ):
-                    other = _with(other, {name: edges})
+                    other = _with_facts(other, {name: edges})
         case "bar series" if original.get("grouped"):
             return _in_its_group(original, other)
     return other
 
 
-def _across(original: Node, other: Node, neighbours: list[Node]) -> Node:
-    """axhline and axvline stand for a line that reaches past all the other data."""
+def _as_spanning_line(original: Node, other: Node, neighbours: list[Node]) -> Node:
+    """Returns an axhline or axvline as a line with the original's ends.
+
+    If the original's line stops short of the other data, the ends are infinite, and so differ.
+    """
     axis = other["across"]
     ends = original["facts"][f"{axis} data"]
     rest = [item["facts"].get(f"{axis} data", ends).ravel() for item in neighbours]
@@ -123,18 +128,19 @@ def _across(original: Node, other: Node, neighbours: list[Node]) -> Node:
     if np.any((reach < ends.min()) | (reach > ends.max())):
         ends = np.resize([-np.inf, np.inf], ends.shape)
     level = {name: np.full(ends.shape, other["facts"][name][0]) for name in COORDINATES}
-    return _with(other, level | {f"{axis} data": ends})
+    return _with_facts(other, level | {f"{axis} data": ends})
 
 
 def _in_the_same_order(original: Node, other: Node) -> Node:
+    """Returns a series of markers in the original's order, if it marks the same points."""
     if data_gap(original, other) == 0:
         return other
     return _nearest(original, [other, *(regrouped([original], [other]) or ())])
 
 
 def _either_way_round(original: Node, other: Node) -> Node:
-    """Transposing x, y and z together, as indexing="ij" does, leaves the same surface."""
-    turned = _with(
+    """Returns a surface transposed, as indexing="ij" gives it, if only that fits the original."""
+    turned = _with_facts(
         other,
         {
             name: values.T
@@ -151,14 +157,16 @@ def _either_way_round(original: Node, other: Node) -> Node:
     return turned if misplaced(turned) <= NEAR < misplaced(other) else other
 
 
-def _trimmed(original: Node, other: Node) -> Node:
+def _without_last_cells(original: Node, other: Node) -> Node:
+    """Returns a colour grid without its last row and column, if the original shows none there."""
     cells = other["facts"]["colour data"]
     if cells[:-1, :-1].shape == original["facts"]["colour data"].shape:
-        return _with(other, {"colour data": cells[:-1, :-1]})
+        return _with_facts(other, {"colour data": cells[:-1, :-1]})
     return other
 
 
 def _from_the_same_corner(original: Node, other: Node) -> Node:
+    """Returns a polygon listed from the same corner as the original, and the same way round."""
     x, y = other["facts"]["x data"], other["facts"]["y data"]
     distance = np.hypot(x - original["facts"]["x data"][0], y - original["facts"]["y data"][0])
     orders = (
@@ -167,23 +175,26 @@ def _from_the_same_corner(original: Node, other: Node) -> Node:
         for step in (1, -1)
     )
     return _nearest(
-        original, [_with(other, {"x data": x[order], "y data": y[order]}) for order in orders]
+        original, [_with_facts(other, {"x data": x[order], "y data": y[order]}) for order in orders]
     )
 
 
 def _in_its_group(original: Node, other: Node) -> Node:
-    """How far grouped bars stand from their group's position is each library's own affair."""
+    """Returns a bar series moved to the centres of its groups, if all stand equally far off.
+
+    How far grouped bars stand from their group's position is each library's own choice.
+    """
     groups, places = original["facts"]["positions"], other["facts"]["positions"]
     if groups.shape != places.shape:
         return other
     reach = np.diff(np.sort(groups)).min() * 0.75 if groups.size > 1 else np.inf
     offsets = places - groups
     alike = np.ptp(offsets) <= NEAR * reach and abs(offsets[0]) < reach
-    return {**_with(other, {"positions": groups if alike else places}), "drawn at": places[0]}
+    return {**_with_facts(other, {"positions": groups if alike else places}), "drawn at": places[0]}
 
 
 def regrouped(originals: list[Node], others: list[Node]) -> list[Node] | None:
-    """The others' markers dealt into the originals' series, if they mark the same points."""
+    """Returns the others' markers split into the originals' series; None if the points differ."""
     wanted, given = (
         np.concatenate(
             [np.stack([item["facts"][name] for name in COORDINATES]) for item in items], axis=1
@@ -212,7 +223,7 @@ def regrouped(originals: list[Node], others: list[Node]) -> list[Node] | None:
 
 
 def _gathered(marks: list[tuple[Node, int]], where: Array) -> Node:
-    """One series out of single markers, each given as its series and its place there."""
+    """Returns one series made of single markers, each given as its series and its place there."""
     first = marks[0][0]
     style = dict(first["style"])
     for name, value in first["style"].items():

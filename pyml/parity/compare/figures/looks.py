@@ -1,4 +1,4 @@
-"""When two labels, colours or markers are the same to a reader."""
+"""Says whether two labels, colours or colour maps look the same to a reader."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ import numpy as np
 
 from pyml.parity.core.values import Array
 
-ONE_LEVEL = 1.01 / 255
+ONE_LEVEL = 1.01 / 255  # of an 8-bit colour
 # Octave's colours by letter, each with the shades that Matplotlib gives the same letter or name.
 NAMED: dict[str, list[tuple[float, float, float]]] = {
     "red": [(1, 0, 0)],
@@ -31,6 +31,7 @@ MARKUP = re.compile(r"[\\${}^_]")
 
 
 def colour_name(rgb: Array) -> str:
+    """Returns Octave's name for a colour, or else its hexadecimal code."""
     for name, shades in NAMED.items():
         if np.array_equal(rgb, shades[0]):
             return name
@@ -39,7 +40,7 @@ def colour_name(rgb: Array) -> str:
 
 
 def same_colours(wanted: Array, given: Array) -> Array:
-    """For each row of RGB, whether `given` shows the colour that the original asked for."""
+    """Returns, for each row of RGB, whether `given` shows the colour that the original chose."""
     same = (abs(wanted - given) <= ONE_LEVEL).all(axis=1)
     for exact, *others in NAMED.values():
         for shade in others:
@@ -48,12 +49,16 @@ def same_colours(wanted: Array, given: Array) -> Array:
 
 
 def same_map(wanted: dict[str, Any], given: dict[str, Any]) -> bool:
+    """Returns whether two colour maps have nearly the same colours, or the same name."""
     near = abs(wanted["samples"] - given["samples"]).max() <= MAP_TOLERANCE
     return bool(near or wanted["name"] == MAP_NAMES.get(given["name"], given["name"]) != "")
 
 
 def same_text(wanted: str, given: str) -> bool:
-    """Octave's TeX needs no dollars and Matplotlib's does; either may be typed as Unicode."""
+    """Returns whether two labels read the same once they are typeset.
+
+    Octave's TeX needs no dollars and Matplotlib's does, and either may be typed as Unicode.
+    """
     if wanted == given:
         return True
     first, second = _rendered(wanted), _rendered(given)
@@ -63,6 +68,7 @@ def same_text(wanted: str, given: str) -> bool:
 
 
 def _rendered(text: str) -> str:
+    """Returns a label as plain Unicode, without its TeX commands, dollars and braces."""
     if len(re.findall(r"(?<!\\)\$", text)) % 2 == 0:
         text = re.sub(r"(?<!\\)\$", "", text)
     if "\\" in text:

@@ -1,6 +1,9 @@
-"""Run a side on inputs near a case, and keep its answers. What they show is for the rule to say."""
+"""Runs probes on one side, and keeps its answers. What they show is for the rule to say.
 
-import functools
+A probe is a few inputs near a case, and a track is a side's answers to them. A leaf is one
+floating-point array within an answer.
+"""
+
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyml.parity.compare.closeness import finite, ulp
-from pyml.parity.compare.rounding.nudges import DOUBLE, Line, Nudger, is_whole
+from pyml.parity.compare.rounding.nudges import DOUBLE, Nudger, is_whole
+from pyml.parity.compare.rounding.probes import NoiseProbe, Purpose
 from pyml.parity.compare.values import Leaf, match
 from pyml.parity.core.errors import ParityError, Stalled, log_tolerated
 from pyml.parity.core.model import Case, Outcome
@@ -17,69 +21,24 @@ from pyml.parity.core.values import Array, Value
 from pyml.parity.sides.arithmetic import Directed, OctavePi, PortPi
 from pyml.parity.sides.side import Channel
 
-_NEAR, _WIDE = (2**9, 2**13), (2**14, 2**18)  # the second step shows whether the first was a jump
-UNEVEN = np.array([1, 1.93, 3.11, 3.89, 5.17, 6.07, 6.83, 8])  # no pattern keeps step with these
-_FACTORS = tuple(
-    2.0 ** (way * power) for way in (-1, 1) for power in (0.25, 0.5, 1, 1.5, 2, 3, 4, 6)
-)
-
-# Each look is taken only at the cases that those before it leave in doubt. A line's first word
-# says what it is for.
-LOOKS = (
-    [Line("cast 1", "free", (0,), cast=True)],
-    [
-        Line("slope 1", "free", _NEAR, "arrays"),
-        Line("normwise 1", "normwise", _WIDE, "arrays"),
-        Line("smaller 1", "scale", (0.9, 0.7, 0.5, 0.2, 0.05, 0.01)),
-        *(Line(f"directed {way}", "free", (0,), part=way) for way in (-1, 1)),
-    ],
-    [
-        Line("slope 2", "free", _NEAR),
-        Line("slope 2 back", "free", tuple(-step for step in _NEAR)),
-        *(Line(f"slope whole {k}", "free", _NEAR, "one", k) for k in range(6)),
-        *(Line(f"normwise {k}", "normwise", _WIDE) for k in (2, 3)),
-        Line("blank 1", "blank", _WIDE, "arrays"),
-        Line("cast whole", "free", (0,), "all", cast=True),
-        Line("single 1", "free", (4,), "arrays", cast=True),
-        Line("single 2", "free", (4,), cast=True),
-        Line("single 3", "free", (4,), "arrays", cast=True),
-        Line("pi 1", "free", _NEAR, pi=True),
-        Line("cast pi", "free", (0,), cast=True, pi=True),
-    ],
-    [Line(f"rough {k}", "free", tuple(2**k * UNEVEN)) for k in (7, 20, 30, 39)],
-    [
-        *(Line(f"rough-whole {k}", "free", tuple(2**k * UNEVEN), "all") for k in (7, 30, 39)),
-        Line("far 1", "scale", _FACTORS),
-        Line("far-cast 1", "scale", _FACTORS, cast=True),
-        *(Line(f"edge {k}", "long", (-3 * k, 3 * k)) for k in range(1, 9)),
-        *(Line(f"flicker {k}", "ties", tuple(2**k * UNEVEN)) for k in (5, 8, 11, 14)),
-        *(Line(f"loose {k}", "equal", tuple(2**k * UNEVEN)) for k in (8, 14)),
-        *(Line(f"half {k}", "half", (-16, 16), part=k) for k in range(8)),
-    ],
-)
-
-
-NARROW = 3  # so many of the looks take few calls, and show whether the others are needed
-OF_THE_PORT = ("slope", "cast", "directed", "pi", "rough", "rough-whole", "smaller", "flicker")
-
-
-@functools.cache
-def use_of(name: str) -> str:
-    return name.partition(" ")[0]
+_STEP_OF_PI = 0.35  # in eps, as for the average input
+_WIDEST_STEP_IN_SINGLE = 2**20
 
 
 class Track(NamedTuple):
+    """One side's answers at the points of one probe."""
+
     steps: Sequence[float]
     numbers: Array  # a row for each step
     altered: Sequence[Sequence[int]]  # for each point, outputs whose shape or exact values changed
 
 
-# By line. None where it changed nothing, or the side refused it; absent where it was not run.
+# By the probe's name. None where it changed no input or was refused; absent where it was not run.
 Tracks = dict[str, Track | None]
 
 
 class Baseline:
-    """A case, and the layout of the floating-point numbers in the original's answer to it."""
+    """A case, with the floating-point numbers of the original's answer in one flat array."""
 
     def __init__(self, case: Case, values: tuple[Value, ...], outputs: Sequence[Output]) -> None:
         self.case, self.values, self.outputs = case, values, outputs
@@ -94,18 +53,21 @@ class Baseline:
         self.nudger = Nudger(case, any(leaf.original.dtype.char in "fF" for leaf in self.leaves))
 
     def each(self, per_leaf: Sequence[float] | Array) -> Array:
+        """Returns the value of each leaf, repeated for every number in it."""
         return np.asarray(per_leaf).repeat(self._sizes) if self._sizes else np.zeros(0)
 
     def largest_in_leaf(self, magnitudes: Array) -> Array:
+        """Returns, for each number, the largest finite magnitude in its leaf."""
         starts = np.cumsum([0, *self._sizes])[:-1]
         return self.each(np.maximum.reduceat(finite(magnitudes), starts))
 
     def median_in_leaf(self, magnitudes: Array) -> Array:
+        """Returns, for each number, the median magnitude in its leaf."""
         parts = np.split(finite(magnitudes), np.cumsum(self._sizes)[:-1])
         return self.each([np.sort(part)[(len(part) - 1) // 2] for part in parts if len(part)])
 
     def laid_out(self, leaves: Sequence[Leaf], missing: Array | float = np.nan) -> Array:
-        """Another answer's numbers in this layout."""
+        """Returns another answer's numbers in this layout, with `missing` for leaves it lacks."""
         if [len(leaf.other) for leaf in leaves] == self._sizes:
             return _joined([leaf.other for leaf in leaves])
         found = {(*leaf[:2], len(leaf.other)): leaf.other for leaf in leaves}
@@ -115,73 +77,89 @@ class Baseline:
         return np.where(self.each([other is None for other in others]), missing, numbers)
 
 
-class Gauge:
-    """Observes the side that `run` runs. `ported` says that this is the port."""
+class _Run(NamedTuple):
+    """One probe of one case."""
+
+    owner: int  # the case's place in its batch
+    probe: NoiseProbe
+    points: list[Case]
+
+
+class ProbeRunner:
+    """Runs probes on one side, by calling `run`. `ported` says that this side is the port."""
 
     def __init__(self, run: Callable[..., list[Outcome]], ported: bool) -> None:
         self._run, self._ported = run, ported
-        self._unsafe: set[object] = set()
+        self._stalling: set[object] = set()  # kinds of probe on which this side has hung or crashed
 
-    def observe(self, baselines: Sequence[Baseline], lines: Sequence[Line]) -> list[Tracks]:
-        seen: list[Tracks] = [dict.fromkeys(line.name for line in lines) for _ in baselines]
-        for owner, line, outcomes in self.outcomes(baselines, lines):
-            seen[owner][line.name] = self._track(baselines[owner], line, outcomes)
+    def observe(self, baselines: Sequence[Baseline], probes: Sequence[NoiseProbe]) -> list[Tracks]:
+        """Returns the tracks of each case along these probes."""
+        seen: list[Tracks] = [dict.fromkeys(probe.name for probe in probes) for _ in baselines]
+        for owner, probe, outcomes in self.outcomes(baselines, probes):
+            seen[owner][probe.name] = self._track(baselines[owner], probe, outcomes)
         return seen
 
     def outcomes(
-        self, baselines: Sequence[Baseline], lines: Sequence[Line]
-    ) -> Iterator[tuple[int, Line, list[Outcome]]]:
-        """For each line that moves a case: the case's place, the line, and the answers along it."""
-        for _, alike in itertools.groupby(sorted(lines, key=_setting), _setting):
-            group = list(alike)
-            probes = [
-                (owner, line, points)
+        self, baselines: Sequence[Baseline], probes: Sequence[NoiseProbe]
+    ) -> Iterator[tuple[int, NoiseProbe, list[Outcome]]]:
+        """Yields a case's place, a probe that moves that case, and the outcomes at its points."""
+        for _, alike in itertools.groupby(sorted(probes, key=_batch_key), _batch_key):
+            batch = list(alike)
+            runs = [
+                _Run(owner, probe, points)
                 for owner, baseline in enumerate(baselines)
-                for line in group
-                if (points := self._points(baseline, line))
+                for probe in batch
+                if (points := self._points(baseline, probe))
             ]
-            for (owner, line, _), outcomes in self._answers(probes, baselines):
-                yield owner, line, outcomes
+            for run, outcomes in self._run_batch(runs, baselines):
+                yield run.owner, run.probe, outcomes
 
-    def _points(self, baseline: Baseline, line: Line) -> list[Case]:
-        use, nudger = use_of(line.name), baseline.nudger
-        if use == "directed":
-            return [baseline.case] * self._ported
-        if use == "smaller" and not is_whole(nudger.numbers).all():
+    def _points(self, baseline: Baseline, probe: NoiseProbe) -> list[Case]:
+        """Returns the inputs that a probe runs, or none if it could show nothing here."""
+        purpose, nudger = probe.purpose, baseline.nudger
+        if purpose is Purpose.DIRECTED:
+            return [baseline.case] if self._ported else []
+        if purpose is Purpose.SMALLER and not is_whole(nudger.numbers).all():
             return []
-        # In single precision, the run in double tells all that these would.
-        is_spare = nudger.eps > DOUBLE and (use in ("single", "far-cast") or line.steps[-1] > 2**20)
-        return [] if is_spare or (self._ported and line.pi and line.cast) else nudger.along(line)
+        if self._ported and probe.pi and probe.cast:
+            return []
+        # For a case in single precision, the run in double shows all that these would.
+        is_extra_cast = purpose in (Purpose.NUDGED_CAST, Purpose.SCALED_CAST)
+        if nudger.eps > DOUBLE and (is_extra_cast or probe.steps[-1] > _WIDEST_STEP_IN_SINGLE):
+            return []
+        return nudger.along(probe)
 
-    def _answers(
-        self, probes: list[tuple[int, Line, list[Case]]], baselines: Sequence[Baseline]
-    ) -> list[tuple[tuple[int, Line, list[Case]], list[Outcome]]]:
-        while probes := [probe for probe in probes if _hazard(probe[1]) not in self._unsafe]:
-            line, channels = probes[0][1], list[Channel]()
-            if line.pi:
-                nudgers = [baselines[owner].nudger for owner, *_ in probes]
-                steps = [nudger.eps * np.array(nudger.steps(line)) for nudger in nudgers]
-                pis = np.pi * (1 + 0.35 * np.concatenate(steps))
-                channels = [PortPi(pis), OctavePi(pis.astype(np.float32) if line.cast else pis)]
-            elif use_of(line.name) == "directed":
-                channels = [Directed(upward=line.part > 0)]
+    def _run_batch(
+        self, runs: list[_Run], baselines: Sequence[Baseline]
+    ) -> list[tuple[_Run, list[Outcome]]]:
+        """Returns each run with its outcomes, leaving out the kinds of probe that stall this side.
+
+        A loop that waits for 1e-12, or for a whole number, may never end on nudged inputs.
+        """
+        while runs := [run for run in runs if _stall_kind(run.probe) not in self._stalling]:
+            points = [point for run in runs for point in run.points]
             try:
-                outcomes = iter(
-                    self._run([case for *_, cases in probes for case in cases], *channels)
-                )
-                return [(probe, [next(outcomes) for _ in probe[2]]) for probe in probes]
+                outcomes = iter(self._run(points, *_arithmetic_for(runs, baselines)))
+                return [(run, [next(outcomes) for _ in run.points]) for run in runs]
             except Stalled as stalled:
-                # A loop that waits for 1e-12, or for a whole number, may never end on a probe.
-                self._unsafe.add(_hazard([p[1] for p in probes for _ in p[2]][stalled.place]))
+                probe_of_point = [run.probe for run in runs for _ in run.points]
+                self._stalling.add(_stall_kind(probe_of_point[stalled.place]))
         return []
 
-    def _track(self, baseline: Baseline, line: Line, outcomes: list[Outcome]) -> Track | None:
-        """A point that was refused counts as one at which nothing moved."""
+    def _track(
+        self, baseline: Baseline, probe: NoiseProbe, outcomes: list[Outcome]
+    ) -> Track | None:
+        """Returns the outcomes as a track, or None if the side refused points that are needed.
+
+        A slope or a scatter needs every point. For other probes, a refused point counts as one at
+        which nothing moved.
+        """
         refused = [bool(outcome.error) for outcome in outcomes]
-        if all(refused) or (any(refused) and line.kind not in ("scale", "long", "half")):
+        needs_every_point = probe.movement not in ("scale", "keep decimal", "half")
+        if all(refused) or (any(refused) and needs_every_point):
             return None
         try:
-            matchings = [
+            points = [
                 match(baseline.outputs, baseline.values, baseline.values, False)
                 if outcome.error
                 else match(baseline.outputs, baseline.values, outcome.values, self._ported)
@@ -190,21 +168,37 @@ class Gauge:
         except ParityError:
             log_tolerated()
             return None
-        numbers = np.array([baseline.laid_out(matching.leaves) for matching in matchings])
-        altered = [[d.output for d in matching.differences] for matching in matchings]
-        return Track(baseline.nudger.steps(line), numbers, altered)
+        numbers = np.array([baseline.laid_out(point.leaves) for point in points])
+        altered = [[d.output for d in point.differences] for point in points]
+        return Track(baseline.nudger.steps(probe), numbers, altered)
 
 
-def _setting(line: Line) -> str:
-    """Lines that change the arithmetic itself run in a batch of their own."""
-    return line.name if line.pi or use_of(line.name) == "directed" else ""
+def _arithmetic_for(runs: Sequence[_Run], baselines: Sequence[Baseline]) -> list[Channel]:
+    """Returns the channels that give a batch another pi or another rounding mode, if it asks."""
+    probe = runs[0].probe
+    if probe.pi:
+        nudgers = [baselines[run.owner].nudger for run in runs]
+        steps = [nudger.eps * np.array(nudger.steps(probe)) for nudger in nudgers]
+        pis = np.pi * (1 + _STEP_OF_PI * np.concatenate(steps))
+        return [PortPi(pis), OctavePi(pis.astype(np.float32) if probe.cast else pis)]
+    if probe.purpose is Purpose.DIRECTED:
+        return [Directed(upward=probe.part > 0)]
+    return []
 
 
-def _hazard(line: Line) -> object:
-    is_whole = line.wholes in ("one", "all")
-    return "cast" if line.cast else "wholes" if is_whole else (use_of(line.name), line.wholes)
+def _batch_key(probe: NoiseProbe) -> str:
+    """Returns what the probes of a batch share. One that changes the arithmetic runs alone."""
+    return probe.name if probe.pi or probe.purpose is Purpose.DIRECTED else ""
+
+
+def _stall_kind(probe: NoiseProbe) -> object:
+    """Returns what a probe shares with the others that would stall a side if it does."""
+    if probe.cast:
+        return "cast"
+    return "wholes" if probe.wholes in ("one", "all") else (probe.purpose, probe.wholes)
 
 
 def _joined(arrays: Sequence[Array]) -> Array:
+    """Returns the arrays end to end, in double precision."""
     joined = np.concatenate(arrays) if arrays else np.zeros(0)
     return joined.astype(complex if joined.dtype.kind == "c" else float, copy=False)
