@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.compare.rough import distance
 from pyml.parity.core.model import Outcome, Trial
-from pyml.parity.explain.answers import distance
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.port import memory
 from pyml.parity.sides.port.instrument import Definition, definitions

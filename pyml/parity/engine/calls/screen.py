@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyml.parity.compare.closeness import magnitude
 from pyml.parity.core.errors import Stalled
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.values import Value, flatten
-from pyml.parity.explain.answers import magnitude
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.side import OctaveChannel
 

@@ -20,7 +20,7 @@ from pyml.parity.engine.recording import conventions, store
 from pyml.parity.engine.recording.collector import Collector
 from pyml.parity.engine.recording.contents import Origin, RecordedCase, Recording, layout_of
 from pyml.parity.engine.recording.names import Names
-from pyml.parity.engine.recording.noise import EVERY_LINE, NoiseRecorder
+from pyml.parity.engine.recording.noise import EVERY_PROBE, NoiseRecorder
 from pyml.parity.engine.recording.replay import first_answer, output_count
 from pyml.parity.engine.recording.staleness import origin_of
 from pyml.parity.engine.shrink import shrink
@@ -141,7 +141,7 @@ def _put_first(recording: Recording, witness: Trial, ready: Prepared, noise: Noi
     if not entry.outcome.error:
         baseline = entry.baseline(ready.bench.outputs)
         entry.layout = layout_of(baseline)
-        noise.along([(entry, baseline)], EVERY_LINE)
+        noise.along([(entry, baseline)], EVERY_PROBE)
     for group in (recording.examples, recording.cases, recording.again):
         group[:] = [other for other in group if _identity(other) != _identity(entry)]
     recording.examples.insert(0, entry)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pyml.parity.compare.rounding.measure import Baseline, Tracks
-from pyml.parity.compare.rounding.nudges import Line
+from pyml.parity.compare.rounding.probes import NoiseProbe
 from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.model import Case, Outcome, Pair, Sample, Settings
@@ -127,7 +127,7 @@ class _Recorded:
         used.read.add(store.file_of(self._pair).absolute())
         return used
 
-    def observe(self, baselines: Sequence[Baseline], lines: Sequence[Line]) -> list[Tracks]:
+    def observe(self, baselines: Sequence[Baseline], lines: Sequence[NoiseProbe]) -> list[Tracks]:
         """All that is stored, whichever lines are asked for."""
         return [_nearby(self._entries[key_of(baseline.case)], baseline) for baseline in baselines]
 

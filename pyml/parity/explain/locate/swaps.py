@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyml.parity.compare.closeness import close
+from pyml.parity.compare.rough import distance
 from pyml.parity.core.values import Array, is_sparse
-from pyml.parity.explain.answers import distance, is_whole
+from pyml.parity.explain.answers import is_whole
 from pyml.parity.explain.locate.matching import Grade, Matching, Traced, similarity
 from pyml.parity.explain.locate.numbers import Numbers
 from pyml.parity.explain.locate.port import PortTracer

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyml.parity.compare.rough import distance
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Trial
 from pyml.parity.core.values import flatten
-from pyml.parity.explain.answers import distance
 from pyml.parity.explain.locate.matching import (
     Matching,
     Traced,

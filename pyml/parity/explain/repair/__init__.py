@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
+from pyml.parity.compare.rough import distance
 from pyml.parity.core.model import Trial
 from pyml.parity.core.values import Array, flatten
-from pyml.parity.explain.answers import distance
 from pyml.parity.explain.causes import Cause, Finding, Strength
 
 # Importing these registers their edits.

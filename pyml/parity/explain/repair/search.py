@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from pyml.parity.compare.rough import distance
 from pyml.parity.core.model import Outcome, Trial
 from pyml.parity.core.values import count_elements
-from pyml.parity.explain.answers import distance
 from pyml.parity.explain.causes import tally
 from pyml.parity.explain.repair.program import Routine, Splice, routines_of
 from pyml.parity.explain.repair.sites import EDITORS, Edit, OriginalCode, Site, Tier, sites_of
