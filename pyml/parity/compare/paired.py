@@ -65,6 +65,7 @@ class OutputNotes(NamedTuple):
         self.differ("shape", path, detail, shape, other)
 
     def cannot_compare(self, why: str) -> None:
+        """Notes why a part could not be compared, unless an earlier part has such a note."""
         self.found.opaque = self.found.opaque or why
 
 

@@ -42,6 +42,7 @@ class Distance(NamedTuple):
 
     @property
     def is_negligible(self) -> bool:
+        """Whether the two answers are roughly equal: to half the digits of their class."""
         return self.keeps(Distance(0.0))
 
     @property

@@ -30,6 +30,7 @@ class Suspect:
 
     @property
     def is_open(self) -> bool:
+        """Whether the probes so far have left the ruling unsettled."""
         return self.ruling.status is Status.SUSPECT
 
     def review(self, stage: int, with_port: bool) -> None:

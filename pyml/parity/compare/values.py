@@ -160,6 +160,7 @@ def _match_value(notes: OutputNotes, path: str, original: Value, other: Any) -> 
 
 
 def _match_text(notes: OutputNotes, path: str, original: Value, other: Any) -> None:
+    """Compares text exactly, row by row. All empty texts are equal."""
     expected, beside = rows_of(original) or [], rows_of(other)
     if beside is None:
         return notes.wrong_type(path, "text", other)
@@ -171,6 +172,7 @@ def _match_text(notes: OutputNotes, path: str, original: Value, other: Any) -> N
 
 
 def _match_struct(notes: OutputNotes, path: str, original: dict[str, Value], other: Any) -> None:
+    """Matches a struct field by field, but for those that are declared as outputs of their own."""
     if type(other) is list and len(other) == 1:  # a struct array that happens to hold one
         other = other[0]
     beside = fields_of(other)

@@ -97,6 +97,7 @@ class Study:
 
     @cached_property
     def sandbox(self) -> Sandbox:
+        """Runs the port with edits, which are undone afterwards."""
         return Sandbox(self.bench)
 
     @property

@@ -144,6 +144,7 @@ class Nudger:
 
     @functools.cached_property
     def _range(self) -> tuple[Array, Array]:
+        """The declared lower bound of each number, and the upper one."""
         return self._each([f.low for f in self._forms]), self._each([f.high for f in self._forms])
 
     @functools.cached_property

@@ -81,6 +81,7 @@ class Measurements:
 
     @property
     def most_instability(self) -> Array:
+        """How many times its conditioning a number may be off through noise, by its class."""
         return np.where(self.case.eps > DOUBLE, _MOST_INSTABILITY_IN_SINGLE, _MOST_INSTABILITY)
 
 

@@ -93,6 +93,7 @@ class Sensitivity:
         return self.largest([gaps(at, track.numbers).max(axis=0) for _, at, track in tracks])
 
     def moved_by_narrow_probes(self) -> Array:
+        """Returns the farthest that a tiny nudge or a run in the other precision moves a number."""
         return self.moved(*SLOPES, Purpose.CAST, Purpose.NUDGED_CAST, Purpose.PI)
 
     def secants(self, *purposes: Purpose) -> Iterator[tuple[Array, Array, float]]:
