@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.compare.rounding import probes
 from pyml.parity.compare.rounding.measure import Baseline, Track, Tracks
 from pyml.parity.core.values import Array
 from pyml.parity.engine.recording.contents import Recording, layout_of
@@ -40,14 +41,14 @@ def _tracks(case: Baseline, columns: Array, tossed: list[int], measured: bool) -
         return Track(_STEPS, at + np.multiply.outer(_STEPS, per_step), [[], []])
 
     tracks: Tracks = {
-        "edge 1": Track(
+        probes.THRESHOLDS[0].name: Track(
             [1, 0], np.array([at + np.maximum(toss / 4, unseen / 8), at]), [tossed, []]
         ),
-        "rough 7": None,
+        probes.FINEST_SCATTER.name: None,
     }
     if measured:
         per_step = case.nudger.eps / case.eps
-        tracks["slope 1"] = line(np.where(is_guard, calm, level) / 2 * per_step)
-        tracks["normwise 1"] = line(np.where(is_guard, calm, ceiling) / 16 * per_step)
-        tracks["cast 1"] = Track([0], at.astype(np.complex64)[None], [[]])
+        tracks[probes.SLOPE.name] = line(np.where(is_guard, calm, level) / 2 * per_step)
+        tracks[probes.NORMWISE.name] = line(np.where(is_guard, calm, ceiling) / 16 * per_step)
+        tracks[probes.CAST.name] = Track([0], at.astype(np.complex64)[None], [[]])
     return tracks

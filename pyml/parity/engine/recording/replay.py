@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pyml.parity.compare.rounding.measure import Baseline, Tracks
-from pyml.parity.compare.rounding.nudges import Line
+from pyml.parity.compare.rounding.probes import DIRECTED, NoiseProbe
 from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.model import Case, Outcome, Pair, Sample, Settings
@@ -132,7 +132,7 @@ class _Recorded:
         used.read.add(store.file_of(self._pair).absolute())
         return used
 
-    def observe(self, baselines: Sequence[Baseline], lines: Sequence[Line]) -> list[Tracks]:
+    def observe(self, baselines: Sequence[Baseline], probes: Sequence[NoiseProbe]) -> list[Tracks]:
         """Returns all the noise that is stored for these cases, whichever probes are asked for."""
         return [_nearby(self._entries[key_of(baseline.case)], baseline) for baseline in baselines]
 
@@ -142,7 +142,7 @@ def _nearby(entry: RecordedCase, baseline: Baseline) -> Tracks:
     layout.
     """
     if not entry.nearby and not entry.layout:
-        return {"directed 1": None}  # which no original has
+        return {DIRECTED[1].name: None}  # which no original has
     return entry.nearby if entry.layout == layout_of(baseline) else {}
 
 
