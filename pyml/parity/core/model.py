@@ -149,6 +149,13 @@ class Case(NamedTuple):
     asked: int | None = None  # how many outputs a real call asked for
     globals: Mapping[str, Value] = _NOTHING  # as a real call found them
 
+    @property
+    def key(self) -> int:
+        """A number that two cases share only if the original is asked the same in both."""
+        from pyml.parity.core.values import fingerprint
+
+        return hash((fingerprint((self.values, dict(self.globals))), self.stream, self.asked))
+
 
 class Frame(NamedTuple):
     """A call under way in one of the user's files, or in an anonymous function."""

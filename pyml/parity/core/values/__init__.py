@@ -300,11 +300,6 @@ def fingerprint(value: Any) -> Hashable:
     return value if isinstance(value, str | int) else repr(value)
 
 
-def key_of(case: Case) -> int:
-    """Returns a number that two cases share only if the original is asked the same of both."""
-    return hash((fingerprint((case.values, dict(case.globals))), case.stream, case.asked))
-
-
 def coordinates(entries: Any) -> Sequence[Array]:
     """Returns the positions of a COO array's entries on each axis. SciPy 1.11 has no `coords`."""
     return (entries.row, entries.col) if entries.ndim == 2 else entries.coords

@@ -11,7 +11,6 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.errors import Stalled, tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import parse_outputs
-from pyml.parity.core.values import key_of
 from pyml.parity.engine.calls.scores import Experiment
 from pyml.parity.engine.subjects.base import ChosenOutputs
 from pyml.parity.engine.subjects.function import FunctionSubject
@@ -101,7 +100,7 @@ class Experimenter:
 
     def _answered(self, cases: Sequence[Case], text: str, request: Request) -> list[Outcome]:
         """Returns the original's outcome for each case, running only those that are new."""
-        keys = [(key_of(case), text) for case in cases]
+        keys = [(case.key, text) for case in cases]
         new = {key: case for key, case in zip(keys, cases, strict=True) if key not in self._answers}
         answers = self._original.run([*new.values()], replace(request, conventions=self._declared))
         self._answers.update(zip(new, answers, strict=True))
@@ -110,4 +109,4 @@ class Experimenter:
 
 def _call_of(case: Case) -> int:
     """Returns a key of a real call that stays the same when it is asked for more outputs."""
-    return key_of(case._replace(asked=None))
+    return case._replace(asked=None).key

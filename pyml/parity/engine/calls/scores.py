@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyml.parity.compare.closeness import finite, magnitude
 from pyml.parity.compare.values import Leaf, match
 from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
@@ -54,10 +55,10 @@ def score(experiment: Experiment) -> float:
 def wrong_in(leaf: Leaf, outputs: Sequence[Output]) -> Any:
     """Returns a mask of the elements of one output array in which the port is not even close."""
     output, original = outputs[leaf.output], leaf.original
-    largest = abs(original[np.isfinite(original)]).max(initial=0)
+    largest = magnitude(original)
     close = max(_RELATIVE_SLACK, 1000 * float(np.finfo(original.dtype).eps), output.rtol)
     with np.errstate(all="ignore"):
-        slack = min(close * largest, 0.5) + close * abs(original) + output.atol + 1e-12
+        slack = min(close * largest, 0.5) + close * finite(abs(original)) + output.atol + 1e-12
         same = (abs(original - leaf.other) <= slack) | (original == leaf.other)
     return ~(same | (np.isnan(original) & np.isnan(leaf.other)))
 

@@ -34,7 +34,6 @@ from pyml.parity.compare.rounding.probes import (
 from pyml.parity.compare.rounding.sensitivity import CLEARLY, Sensitivity
 from pyml.parity.core.effort import Effort
 from pyml.parity.core.spec import Output
-from pyml.parity.core.values import key_of
 from pyml.parity.engine.recording.contents import RecordedCase, layout_of
 
 EVERY_PROBE = [probe for stage in STAGES for probe in stage]
@@ -68,7 +67,7 @@ class NoiseRecorder:
         """Returns the original's tracks for the judge, and keeps them in `seen`."""
         observed = self._observe(baselines, probes)
         for baseline, tracks in zip(baselines, observed, strict=True):
-            self.seen.setdefault(key_of(baseline.case), (baseline, {}))[1].update(tracks)
+            self.seen.setdefault(baseline.case.key, (baseline, {}))[1].update(tracks)
         return observed
 
     def look(self, entries: Sequence[RecordedCase], effort: Effort) -> None:

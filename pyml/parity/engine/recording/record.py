@@ -9,7 +9,7 @@ from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError, Undecided, reason_of
 from pyml.parity.core.model import DEFAULT_CASES, Outcome, Pair, Progress, Result, Settings, Trial
 from pyml.parity.core.target import Target, resolve
-from pyml.parity.core.values import fields_of, fingerprint, key_of
+from pyml.parity.core.values import fields_of, fingerprint
 from pyml.parity.engine import divergences, prepare
 from pyml.parity.engine.coverage.phases import coverage_of
 from pyml.parity.engine.effects import files_left_out
@@ -128,10 +128,10 @@ def _watch(recording: Recording, check: Check, noise: NoiseRecorder) -> None:
     recording.coverage = reach.as_data() if reach else None
     # How far the search looked past a difference depends on the clock, so that is not kept.
     is_gross = found and found.limit == ready.judge.limit
-    last = key_of(found.trial.case) if found and is_gross else None
+    last = found.trial.case.key if found and is_gross else None
     for entry in recording.entries():
-        entry.nearby |= noise.seen.get(key_of(entry.case), (None, {}))[1]
-        if key_of(entry.case) == last:
+        entry.nearby |= noise.seen.get(entry.case.key, (None, {}))[1]
+        if entry.case.key == last:
             break
     if found and is_gross:  # a gap that only most cases can prove has no witness of its own
         _put_first(recording, _shrunk(ready, found).trial, ready, noise)

@@ -11,7 +11,7 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.model import Case, Outcome, Pair, Sample, Settings
 from pyml.parity.core.target import Target
-from pyml.parity.core.values import fields_of, key_of
+from pyml.parity.core.values import fields_of
 from pyml.parity.engine.prepared import Prepared, Scope, Supply, judge_for
 from pyml.parity.engine.recording import conventions, store
 from pyml.parity.engine.recording.contents import RecordedCase, Recording, layout_of
@@ -116,7 +116,7 @@ class _Recorded:
         self._pair, self._origin = pair, recording.origin
         self._names = names = Names(pair, target)
         self.draws, self.plots = recording.draws, recording.plots
-        self._entries = {key_of(entry.case): entry for entry in recording.entries()}
+        self._entries = {entry.case.key: entry for entry in recording.entries()}
         for entry in self._entries.values():
             if stack := entry.outcome.stack:
                 found = (f._replace(file=f.file and str(names.file(f.file) or "")) for f in stack)
@@ -125,7 +125,7 @@ class _Recorded:
     def run(
         self, cases: Sequence[Case], request: Request, meanwhile: Callable[[], None] | None = None
     ) -> list[Outcome]:
-        return [self._entries[key_of(case)].outcome for case in cases]
+        return [self._entries[case.key].outcome for case in cases]
 
     def usage(self) -> Usage:
         used = watched(self._origin, self._names, self.target)
@@ -134,7 +134,7 @@ class _Recorded:
 
     def observe(self, baselines: Sequence[Baseline], probes: Sequence[NoiseProbe]) -> list[Tracks]:
         """Returns all the noise that is stored for these cases, whichever probes are asked for."""
-        return [_nearby(self._entries[key_of(baseline.case)], baseline) for baseline in baselines]
+        return [_nearby(self._entries[baseline.case.key], baseline) for baseline in baselines]
 
 
 def _nearby(entry: RecordedCase, baseline: Baseline) -> Tracks:

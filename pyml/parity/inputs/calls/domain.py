@@ -18,7 +18,6 @@ from pyml.parity.core.values import (
     Handle,
     Value,
     fingerprint,
-    key_of,
     paths,
 )
 from pyml.parity.inputs.arrays import is_numbers, is_whole
@@ -193,7 +192,7 @@ class CallDomain:
 
 def call_key(case: Case) -> int:
     """Returns a key of what a case asks, which is the same whatever its random numbers."""
-    return key_of(case._replace(stream=0))
+    return case._replace(stream=0).key
 
 
 def origin_of(case: Case) -> int:
