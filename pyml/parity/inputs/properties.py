@@ -41,7 +41,7 @@ def _is_close(values: Array, wanted: Array | float, scale: Array | float = 1.0) 
 
 
 def _is_sorted(array: Array) -> bool:
-    """Returns whether MATLAB's `sort` would leave it as it is, which puts NaN last."""
+    """Returns whether Octave's `sort` would leave it as it is, which puts NaN last."""
     return np.array_equal(array, ascending(array), equal_nan=True)
 
 

@@ -29,7 +29,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import Case
 
 Array = NDArray[Any]
 Value = Any

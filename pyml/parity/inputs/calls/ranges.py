@@ -13,9 +13,7 @@ from pyml.parity.core.values import Array
 from pyml.parity.inputs.arrays import is_whole
 from pyml.parity.inputs.limits import Limits
 
-_FARTHEST_FACTOR = (
-    1e4  # how many times larger or smaller than any that was seen a number may become
-)
+_FARTHEST_FACTOR = 1e4  # by which a number may pass the largest or smallest that was seen
 _WIDE = 6  # columns, and distinct values, that a wide table has more than
 _NUMBER = r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
 
