@@ -17,18 +17,22 @@ from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.port import Loaded, Port
 from pyml.parity.sides.reference import LiveReference
 
-_CASES = 48  # of each spec
-_CASES_TO_EACH = 20  # of a check, to each example with a deliberate Inf or NaN
+_CASES_PER_SPEC = 48
+_CASES_PER_EXAMPLE = 20  # of a check, to each example with a deliberate Inf or NaN
 
 
 def infer(
     pair: Pair, subject: Subject, original: LiveReference, loaded: Loaded, settings: Settings
 ) -> Inferred:
-    """Of the specs that are equally meant, the first on which the sides differ."""
+    """Returns the inferred spec, or one just outside it if comparing the sides calls for that.
+
+    Inference itself never compares the sides. Here each further spec that it proposes is tried, and
+    may replace the spec or add a note, as `FurtherSpec` says.
+    """
     inferred = infer_pair(pair, original, loaded)
     if not (inferred.further or inferred.examples):
         return inferred
-    usual = sample(inferred.spec, _CASES, original)
+    usual = sample(inferred.spec, _CASES_PER_SPEC, original)
     names, port = parse_inputs(inferred.spec).arguments, Port(loaded, settings.timeout)
     chosen = subject.choose_outputs(pair.outputs, names, original, port, usual)
     bench = Bench(original, port, chosen.request)
@@ -36,10 +40,10 @@ def infer(
     differs = _witness(judge, usual) is not None
     notes = list(inferred.notes)
     # They give no finite number to compare, so they must stay few among the cases of a check.
-    deliberate, most = inferred.examples, (settings.cases or DEFAULT_CASES) // _CASES_TO_EACH
+    deliberate, most = inferred.examples, (settings.cases or DEFAULT_CASES) // _CASES_PER_EXAMPLE
     inferred = replace(inferred, examples=())
     for role, what, spec in inferred.further:
-        if differs != (role == "instead") or not (cases := sample(spec, _CASES, original)):
+        if differs != (role == "instead") or not (cases := sample(spec, _CASES_PER_SPEC, original)):
             continue
         try:
             witness = _witness(judge, cases)
@@ -62,7 +66,11 @@ def infer(
 def _with_deliberate(
     inferred: Inferred, cases: Sequence[Case], most: int, judge: Judge
 ) -> Inferred:
-    """With the smallest of these cases that differs as an example; else a few, for a recording."""
+    """Returns the spec with examples from cases on which the original means to give Inf or NaN.
+
+    The smallest on which the sides differ is enough. If none does, up to `most` are kept, so that a
+    recording holds some.
+    """
     witness = _witness(judge, list(cases))
     examples = [witness] if witness else cases[:: -(-len(cases) // max(most, 1))]
     note = (
@@ -75,5 +83,6 @@ def _with_deliberate(
 
 
 def _witness(judge: Judge, cases: list[Case]) -> Case | None:
+    """Returns the first of these cases on which the sides differ, if any."""
     found = judge.settle(judge.screen(cases))
     return found.trial.case if found else None

@@ -11,7 +11,7 @@ from pyml.parity import check
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Pair
 from pyml.parity.core.target import resolve
-from pyml.parity.inputs.infer import infer_inputs
+from pyml.parity.inputs.infer import infer_pair
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import load
 
@@ -32,7 +32,7 @@ def infer(original):
         pair = Pair("f", original(code), port)
         with contextlib.closing(Original(pair, resolve(pair), 30)) as opened:
             opened.open()
-            return infer_inputs(opened, load(port, pair.folder, 30))
+            return infer_pair(pair, opened, load(port, pair.folder, 30)).spec
 
     return infer
 

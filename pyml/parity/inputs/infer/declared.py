@@ -1,12 +1,14 @@
-"""What an original states outright: an `arguments` block, or `validateattributes`."""
+"""What an original states outright: an `arguments` block, `validateattributes`, or a default.
 
-from collections.abc import Iterable
+A slot is an argument, or a field of one.
+"""
+
+from collections.abc import Iterable, Mapping
 
 from tree_sitter import Node
 
 from pyml.parity.core.matlab import parser, validation
 from pyml.parity.core.values import DTYPES
-from pyml.parity.inputs.infer import library
 from pyml.parity.inputs.infer.clues import (
     COLUMN,
     CUBE,
@@ -16,15 +18,50 @@ from pyml.parity.inputs.infer.clues import (
     ROW,
     SCALAR,
     STRONG,
+    VECTOR,
     Clues,
 )
+from pyml.parity.inputs.infer.tags import Tag, plain_rule
+
+# What a class, a validator without its `mustBe`, or an attribute of `validateattributes` means.
+_TAGS = {
+    "positive": Tag.POSITIVE,
+    "nonnegative": Tag.NONNEGATIVE,
+    "nonzero": Tag.NONZERO,
+    "integer": Tag.INTEGER,
+    "increasing": Tag.SORTED,
+    "nondecreasing": Tag.SORTED,
+    "binary": Tag.LOGICAL,
+    "odd": Tag.ODD,
+    "text": Tag.TEXT,
+    "textscalar": Tag.TEXT,
+    "char": Tag.TEXT,
+    "string": Tag.TEXT,
+    "cell": Tag.CELL,
+    "function_handle": Tag.HANDLE,
+}
+_LAYOUTS = {
+    "scalar": SCALAR,
+    "scalarorempty": SCALAR,
+    "vector": VECTOR,
+    "row": ROW,
+    "column": COLUMN,
+    "square": MATRIX,
+    "matrix": MATRIX,
+}
+
+_TEXT_DEFAULT = plain_rule("text default", Tag.TEXT, "if nargin < 2, x = 'up'; end")
+_LOGICAL_DEFAULT = plain_rule("logical default", Tag.LOGICAL, "if nargin < 2, x = true; end")
+_HANDLE_DEFAULT = plain_rule("handle default", Tag.HANDLE, "if nargin < 2, x = @sin; end")
 
 
-def read_arguments_block(function: Node, clues: Clues) -> None:
+def read_arguments_block(function: Node, renamed: Mapping[str, str], clues: Clues) -> None:
+    """Notes each declaration. `renamed` has the slot of each parameter not named like it."""
     for line in validation.declarations(function):
         if line.role not in ("positional", "named"):
             continue
-        slot, sizes = line.name.rpartition(".")[2], line.sizes
+        name, sizes = line.name.rpartition(".")[2], line.sizes
+        slot = renamed.get(name, name)
         read_attributes(slot, [line.octave_class], clues)
         if sizes:
             clues.of[slot].extents = {axis: n for axis, n in enumerate(sizes) if n and n > 1}
@@ -37,34 +74,40 @@ def read_arguments_block(function: Node, clues: Clues) -> None:
 
 
 def read_default(slot: str, default: Node | None, clues: Clues) -> None:
-    """Other values are taken to be of its kind."""
+    """Notes a slot's default, and takes its other values to be of the same kind and shape."""
     if default is None:
         return
     value = clues.of[slot].default = parser.literal(default)
     if isinstance(value, str):
-        clues.tag([slot], "text")
+        clues.apply([slot], _TEXT_DEFAULT)
     elif value is not None:
         clues.wish([slot], SCALAR, LIKELY)
-        clues.tag([slot] if isinstance(value, bool) else (), "logical")
+        if isinstance(value, bool):
+            clues.apply([slot], _LOGICAL_DEFAULT)
     elif default.type in ("lambda", "handle_operator"):
-        clues.tag([slot], "handle")
+        clues.apply([slot], _HANDLE_DEFAULT)
     elif default.type == "matrix" and (count := len(parser.inside(default, "row"))) > 1:
         clues.wish([slot], ROW if len(default.named_children) == 1 else COLUMN | MATRIX, STRONG)
         clues.of[slot].extents = {1: count} if len(default.named_children) == 1 else {}
 
 
 def read_attributes(slot: str, words: Iterable[str], clues: Clues) -> None:
+    """Notes words such as 'vector', 'positive' or 'uint8'. A class counts unless double does."""
     words = [word.lower() for word in words]
+    takes_doubles = "double" in words or "numeric" in words
     for word in words:
-        if word in library.VALIDATED_LAYOUTS:
-            clues.wish([slot], library.VALIDATED_LAYOUTS[word], DECLARED)
-        elif word in library.VALIDATORS:
-            clues.tag([slot], library.VALIDATORS[word])
-        elif word in DTYPES and not {"double", "numeric"} & set(words):
-            clues.tag([slot], word)
+        if word in _LAYOUTS:
+            clues.wish([slot], _LAYOUTS[word], DECLARED)
+        elif word in _TAGS:
+            clues.tag([slot], _TAGS[word])
+        elif word == "logical" and not takes_doubles:
+            clues.tag([slot], Tag.LOGICAL)
+        elif word in DTYPES and not takes_doubles:
+            clues.of[slot].classes.add(word)
 
 
 def _read_validator(slot: str, validator: Node, clues: Clues) -> None:
+    """Notes the choices, bounds or tag that one validator gives, as `mustBeInRange(x, 0, 1)`."""
     name = parser.text(validator.child_by_field_name("name") or validator).removeprefix("mustBe")
     given = [v for node in parser.inside(validator, "arguments")[1:] for v in parser.literals(node)]
     numbers = [float(value) for value in given if not isinstance(value, str)]

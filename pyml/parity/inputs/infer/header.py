@@ -1,7 +1,7 @@
 """What an original takes: its parameters, and the options that it reads from `varargin`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,16 +11,17 @@ from pyml.parity.core.matlab import parser, validation
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.target import Target
 
-_MOST_FORWARDS = 3
-_ADDS = {
+_MOST_WRAPPERS = 3
+_PARSER_METHODS = {
     **dict.fromkeys(("addParameter", "addParamValue"), "named"),
     **dict.fromkeys(("addOptional", "addRequired"), "positional"),
 }
-_PAIRS_INTO = re.compile(r"(\w+)\.\(.*\)")
+_DYNAMIC_FIELD = re.compile(r"(\w+)\.\(.*\)")  # as in opts.(name)
+_LOOKS_AT_ARGUMENTS = frozenset({"nargin", "exist", "varargin", "arguments"})
 
 
 class Setting(NamedTuple):
-    """An argument that the code names apart from its header."""
+    """An argument that the code names apart from its header, such as a name-value option."""
 
     name: str
     default: Node | None = None
@@ -30,6 +31,8 @@ class Setting(NamedTuple):
 
 @dataclass
 class Header:
+    """A parsed function or script, with what it takes."""
+
     source: Source
     root: Node
     function: Node | None  # None for a script, or a function with no source
@@ -40,32 +43,60 @@ class Header:
 
     @property
     def words(self) -> set[str]:
+        """Every word in the function's code, those in its strings included."""
         return set(re.findall(r"[A-Za-z]\w*", parser.text(self.function)))
 
     @property
-    def guards(self) -> list[str]:
-        """What its own checks demand of the arguments alone."""
-        demands = []
+    def has_defaults(self) -> bool:
+        """Whether its code shows that it may be called with fewer arguments."""
+        in_header = "=" in self.source.code.partition("(")[2].partition(")")[0]
+        return in_header or not _LOOKS_AT_ARGUMENTS.isdisjoint(self.words)
+
+    def guards(self, renamed: Mapping[str, str] | None = None) -> list[str]:
+        """Returns what its own checks demand of the arguments alone, as Octave conditions.
+
+        `if a >= b, error(...)` gives `~any(a >= b)`. `renamed` has other names for parameters.
+        """
+        tests = []
         for statement in parser.inside(self.function, "block") if self.function else ():
             if statement.type == "if_statement" and _raises(statement):
-                demands.append(f"~any({parser.text(statement.named_children[0])})")
-            elif re.match(r"assert\(", parser.text(statement)):
-                demands.append(f"all({parser.text(parser.inside(statement, 'arguments')[0])})")
+                tests.append(("~any", statement.named_children[0]))
+            elif parser.text(statement).startswith("assert("):
+                tests.append(("all", parser.inside(statement, "arguments")[0]))
         unknown = {"nargin", "nargout", "exist", *self.source.assigned} - {*self.parameters}
-        return [" ".join(code.split()) for code in demands if not Source(code).words & unknown]
+        return [
+            " ".join(f"{quantifier}({_with_names(test, renamed or {})})".split())
+            for quantifier, test in tests
+            if not Source(parser.text(test)).words & unknown
+        ]
+
+
+def _with_names(expression: Node, renamed: Mapping[str, str]) -> str:
+    """Returns the code of an expression with its variables renamed. Fields keep their names."""
+    code, start = bytearray(expression.text or b""), expression.start_byte
+    for name in reversed([*parser.descendants(expression, "identifier")]):
+        first, last = name.start_byte - start, name.end_byte - start
+        if parser.text(name) in renamed and not code[:first].endswith(b"."):
+            code[first:last] = renamed[parser.text(name)].encode()
+    return code.decode(errors="replace")
 
 
 def _raises(branch: Node) -> bool:
+    """Returns whether the first thing that an `if` does is to call `error`."""
     return any(
         parser.text(first).startswith("error") for first in parser.inside(branch, "block")[:1]
     )
 
 
-def read_header(target: Target) -> Header:
-    """That of the function which does the work, where the original only passes all on."""
+def working_header(target: Target) -> Header:
+    """Returns the header of the function that does the work.
+
+    That is the original's own, unless it only passes `varargin{:}` on to another of the user's
+    files.
+    """
     sources = {file.stem: source for file, source in target.files.items()}
-    header = header_of(target.source, is_function=not target.is_script)
-    for _ in range(_MOST_FORWARDS):
+    header = header_of(target.source)
+    for _ in range(_MOST_WRAPPERS):
         passed_on = re.findall(r"(\w+)\(varargin\{:\}\)", parser.text(header.function))
         if header.parameters or header.options or not sources.keys() & passed_on[:1]:
             break
@@ -74,6 +105,10 @@ def read_header(target: Target) -> Header:
 
 
 def header_of(source: Source, is_function: bool = True) -> Header:
+    """Returns what the first function in a source takes, or an empty header for a script.
+
+    Options come from an `arguments` block, an `inputParser`, or a loop over `varargin`.
+    """
     root = parser.parse(source)
     functions = parser.descendants(root, "function_definition", "lambda")
     function = next(functions, None) if is_function else None
@@ -91,7 +126,7 @@ def header_of(source: Source, is_function: bool = True) -> Header:
         (header.options if role == "named" else header.parsed).append(setting)
     if header.has_rest:
         parameters += [s.name for s in header.parsed if s.name not in parameters]
-        found = header.options or _taken_by_hand(function)
+        found = header.options or _options_of_a_loop(function)
         header.options = list({s.name.lower(): s for s in found if s.name.isidentifier()}.values())
     else:
         header.options = []
@@ -99,17 +134,25 @@ def header_of(source: Source, is_function: bool = True) -> Header:
 
 
 def _added_to_a_parser(function: Node) -> Iterator[tuple[str, Setting]]:
+    """Yields each argument that is added to an `inputParser`, after "named" or "positional"."""
     for call in parser.descendants(function, "function_call"):
         method, given = parser.text(call.children[0]), parser.inside(call, "arguments")
         given = given if given and given[0].type == "string" else given[1:]
-        if method in _ADDS and given and given[0].type == "string":
+        if method in _PARSER_METHODS and given and given[0].type == "string":
             rest = iter(given[1:])
             default = None if method == "addRequired" else next(rest, None)
-            yield _ADDS[method], Setting(str(parser.literal(given[0])), default, next(rest, None))
+            yield (
+                _PARSER_METHODS[method],
+                Setting(str(parser.literal(given[0])), default, next(rest, None)),
+            )
 
 
-def _taken_by_hand(function: Node) -> Iterator[Setting]:
-    """From a loop over names and values, which tests each name or makes a field of it."""
+def _options_of_a_loop(function: Node) -> Iterator[Setting]:
+    """Yields the options that a loop takes from the names and values in `varargin`.
+
+    The loop tests each name, as in `case 'limit', top = varargin{k + 1}`, or makes a field of it,
+    as in `opts.(varargin{k}) = varargin{k + 1}`.
+    """
     assignments = list(parser.descendants(function, "assignment"))
     defaults = {parser.text(node.children[0]): node.children[-1] for node in assignments[::-1]}
     held = [name for name, value in defaults.items() if parser.text(value).startswith("varargin{")]
@@ -118,7 +161,7 @@ def _taken_by_hand(function: Node) -> Iterator[Setting]:
         is_next = re.search(r"varargin\{(?![\d:]+\}|end\})", right)
         if not (is_next or right in held):
             continue
-        if holder := _PAIRS_INTO.fullmatch(left):
+        if holder := _DYNAMIC_FIELD.fullmatch(left):
             yield from _fields(holder[1], defaults)
         elif name := _name_tested(node, function):
             first = defaults[left]
@@ -126,6 +169,10 @@ def _taken_by_hand(function: Node) -> Iterator[Setting]:
 
 
 def _fields(holder: str, defaults: dict[str, Node]) -> Iterator[Setting]:
+    """Yields an option for each field that the struct `holder` is given by default.
+
+    `defaults` has the first value that is assigned to each variable or field.
+    """
     made = defaults.get(holder)
     if made and parser.text(made) in defaults:  # opts = defaults
         holder, made = parser.text(made), defaults[parser.text(made)]
@@ -138,6 +185,7 @@ def _fields(holder: str, defaults: dict[str, Node]) -> Iterator[Setting]:
 
 
 def _name_tested(statement: Node, function: Node) -> str:
+    """Returns the string that the nearest `case` or `if` around a statement tests for, if any."""
     branch = statement.parent
     while branch and branch != function:
         if branch.type in ("case_clause", "if_statement", "elseif_clause"):
@@ -148,7 +196,10 @@ def _name_tested(statement: Node, function: Node) -> str:
 
 
 def mentioned(header: Header, names: Sequence[str]) -> list[Setting]:
-    """Of a port's keywords, those that the original spells, as a parser of its own would."""
+    """Returns as options those of the port's keywords that the original has as a string or field.
+
+    This finds the options of an original that parses `varargin` in some way of its own.
+    """
     spelt = {word.replace("_", "").lower(): word for word in sorted(header.words, reverse=True)}
     code = parser.text(header.function)
     found = (spelt.get(name.replace("_", "").lower()) for name in names)

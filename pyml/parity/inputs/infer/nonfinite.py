@@ -3,6 +3,9 @@
 Ranges are narrowed to finite answers, since a port need not overflow as the original does. But
 `if x < 0, p = Inf; end` is an answer. It is told from an accident by running a copy in which each
 Inf and NaN that the code spells is a finite number: a deliberate answer then turns finite.
+
+A plan is a spec in the making, with one guess for each argument or field. A widening undoes one of
+its restrictions.
 """
 
 import math
@@ -22,24 +25,27 @@ from pyml.parity.core.values import Array, count_elements, flatten
 from pyml.parity.inputs.generate.assemble import Assembler
 from pyml.parity.inputs.generate.sampler import Hints
 from pyml.parity.inputs.infer.clues import Clues
-from pyml.parity.inputs.infer.plan import Extent, Guess, Plan
-from pyml.parity.inputs.infer.probe import Answer, Health, Prober, sample
+from pyml.parity.inputs.infer.plan import Extent, Guess, InputPlan
+from pyml.parity.inputs.infer.probe import Health, ProbeAnswer, Prober, sample
+from pyml.parity.inputs.infer.tags import Tag
 from pyml.parity.sides.side import OctaveChannel
 
 _SPELLINGS = frozenset({"Inf", "inf", "NaN", "nan", "NA"})
 _BY_DIVISION = re.compile(r"(?<![\w.])[01] */ *0(?![\w.])")
 _STAND_IN = "1e30"  # beyond any usual number, and finite in single precision too
-_STRUCTURE = frozenset({"nonzero", "sorted", "unique", "spd"})
-_SAMPLES = 48  # of each wider plan
-_FARTHEST = 1e6
+_NARROWING_WORDS = frozenset({"nonzero", "sorted", "unique", "spd"})
+_CASES_PER_PLAN = 48
+_LARGEST_THRESHOLD = 1e6  # a larger number in the code is not taken for one
 
 
 class Deliberate(NamedTuple):
     cases: Sequence[Case]  # the smallest first
-    plan: Plan  # widened wherever that adds such cases, and no accidents
+    plan: InputPlan  # widened wherever that adds such cases, and no accidents
 
 
 class _MadeFinite(OctaveChannel):
+    """Runs the original from a copy in which each Inf and NaN in the code is a finite number."""
+
     name = "finite"
 
     def __init__(self) -> None:
@@ -47,7 +53,7 @@ class _MadeFinite(OctaveChannel):
 
 
 def _made_finite(parsed: Parsed) -> Iterator[rewrite.Edit]:
-    """Of `Inf`, `nan(2, 3)` or `1 / 0`, unless it is only compared with."""
+    """Yields edits that make each `Inf`, `nan(2, 3)` or `1 / 0` finite, except in comparisons."""
     for node in (
         parser.descendants(parsed.root, "identifier", "binary_operator") if parsed.ok else ()
     ):
@@ -65,17 +71,25 @@ def _made_finite(parsed: Parsed) -> Iterator[rewrite.Edit]:
                 yield rewrite.replace(parsed, node, _STAND_IN)
 
 
-def deliberate(plan: Plan, clues: Clues, prober: Prober) -> Deliberate:
-    """Each narrowing is undone in turn, so that the other inputs stay as they are meant."""
+def deliberate(plan: InputPlan, clues: Clues, prober: Prober) -> Deliberate:
+    """Returns the cases outside the plan on which the original means to give Inf or NaN.
+
+    Each restriction is undone in turn, so that the other inputs stay as they are meant.
+    """
     original = prober.original
     sources = [original.target.source, *original.target.files.values()]
     if not any(s.words & _SPELLINGS or _BY_DIVISION.search(s.code) for s in sources):
         return Deliberate((), plan)
-    hints = Hints(tuple(sorted({n for n in original.target.source.numbers if n <= _FARTHEST})))
+    hints = Hints(
+        tuple(sorted({n for n in original.target.source.numbers if n <= _LARGEST_THRESHOLD}))
+    )
 
-    def answers(tried: Plan) -> list[Answer]:
+    def answers(tried: InputPlan) -> list[ProbeAnswer]:
+        """Returns the original's answers to a sample of this plan's cases."""
         with prober.sweep():
-            return prober.answers(sample(tried.spec, _SAMPLES, original, hints), may_be_empty=True)
+            return prober.answers(
+                sample(tried.spec, _CASES_PER_PLAN, original, hints), may_be_empty=True
+            )
 
     usual = {_kinds_of_number(answer) for answer in answers(plan) if answer.health}
     found: list[Case] = []
@@ -96,12 +110,12 @@ def deliberate(plan: Plan, clues: Clues, prober: Prober) -> Deliberate:
 
 
 def _caused_by_widening(
-    answers: Sequence[Answer], plan: Plan, usual: set[frozenset[str]], prober: Prober
-) -> list[Answer]:
-    """Where the usual answers hold an Inf or NaN too, as padding say, it may hide nothing.
+    answers: Sequence[ProbeAnswer], plan: InputPlan, usual: set[frozenset[str]], prober: Prober
+) -> list[ProbeAnswer]:
+    """Returns those of the answers whose Inf or NaN is due to the values outside the plan.
 
-    An answer is kept if its kinds of number are new, or if they change once the values that lie
-    outside the plan are moved to the middle of their ranges.
+    The usual answers may hold some too, as padding. So an answer is kept if its kinds of number are
+    new, or if they change once the values outside the plan are moved to the middle of their ranges.
     """
     inputs = parse_inputs(plan.spec)
     assembler, kept = Assembler(inputs, prober.original.derive), []
@@ -123,8 +137,8 @@ def _caused_by_widening(
     return kept
 
 
-def _kinds_of_number(answer: Answer) -> frozenset[str]:
-    """Which of "nan", "inf", "-inf" and "finite" it holds."""
+def _kinds_of_number(answer: ProbeAnswer) -> frozenset[str]:
+    """Returns which of "nan", "inf", "-inf" and "finite" an answer holds."""
     numbers = [np.real(array) for array in flatten(answer.outcome.values).arrays]
     tests: dict[str, Callable[[Array], Any]] = {
         "nan": np.isnan,
@@ -135,21 +149,31 @@ def _kinds_of_number(answer: Answer) -> frozenset[str]:
     return frozenset(kind for kind, test in tests.items() if any(test(n).any() for n in numbers))
 
 
-def _widenings(plan: Plan, clues: Clues, literal: float) -> Iterator[Callable[[Plan], Plan]]:
-    """`literal` is the largest number in the code, which may be a threshold."""
+def _widenings(
+    plan: InputPlan, clues: Clues, literal: float
+) -> Iterator[Callable[[InputPlan], InputPlan]]:
+    """Yields functions that each undo one restriction: a word, a range, conditions or sizes.
+
+    `literal` is the largest number in the code, which may be a threshold.
+    """
     for guess in plan.guesses:
         is_size = guess.layout == "scalar" and guess.extents
         if guess.kind not in ("real", "integer", "index") or is_size:
             continue
-        if "routed" in clues.of[guess.name].tags:
-            continue
-        if guess.words & _STRUCTURE:
-            words = guess.words - _STRUCTURE | ({"symmetric"} if "spd" in guess.words else set())
+        if guess.words & _NARROWING_WORDS:
+            words = guess.words - _NARROWING_WORDS | (
+                {"symmetric"} if "spd" in guess.words else set()
+            )
             yield partial(_changed, guess.name, words=words)
         if guess.bounds and not any("int" in word for word in guess.words):
             # A number that sizes an array or ends a loop could ask for too much if it were large.
-            may_grow = not clues.of[guess.name].tags & {"extent", "looped", "count", "repeats"}
-            for bounds in _wider(guess, literal if may_grow else None):
+            may_grow = not clues.of[guess.name].tags & {
+                Tag.SETS_A_SIZE,
+                Tag.IN_WHILE_TEST,
+                Tag.COUNT,
+                Tag.LOOP_END,
+            }
+            for bounds in _wider_ranges(guess, literal if may_grow else None):
                 yield partial(_changed, guess.name, bounds=bounds)
     if plan.conditions:
         yield lambda other: replace(other, conditions=())
@@ -157,12 +181,18 @@ def _widenings(plan: Plan, clues: Clues, literal: float) -> Iterator[Callable[[P
         yield lambda other: replace(other, least=dict.fromkeys(other.least, Extent(1)))
 
 
-def _changed(name: str, plan: Plan, **changes: object) -> Plan:
+def _changed(name: str, plan: InputPlan, **changes: object) -> InputPlan:
+    """Returns the plan with these changes to the guess of this name."""
     return plan.changed(next(guess for guess in plan.guesses if guess.name == name), **changes)
 
 
-def _wider(guess: Guess, literal: float | None) -> Iterator[tuple[float | Extent, float | Extent]]:
-    """Its range with a little more at each end, and then with all that the code may test for."""
+def _wider_ranges(
+    guess: Guess, literal: float | None
+) -> Iterator[tuple[float | Extent, float | Extent]]:
+    """Yields a guess's range with a little more at each end, and then out past `literal`.
+
+    `literal` is the largest number in the code, or None if the value must stay small.
+    """
     assert guess.bounds
     low, high = guess.bounds
     # No position lies below 1, and the port is given it less 1.

@@ -1,7 +1,14 @@
-"""What operators and subscripts show of their operands."""
+"""What operators and subscripts show of their operands.
 
-from collections.abc import Sequence
+A slot is an argument of the original, or a field of one. A `Flow` says which slots went into a
+value: `same` unchanged, `exact` by sums and products, `shape` element by element, and `value` in
+any way.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -19,89 +26,128 @@ from pyml.parity.inputs.infer.clues import (
     Clues,
 )
 from pyml.parity.inputs.infer.flow import NONE, Flow, called, is_argument, item_of, merged
+from pyml.parity.inputs.infer.tags import Tag, TagRule, plain_rule
 
-_MOST_PLACES = 20
-
-
-def binary(node: Node, left: Flow, right: Flow, clues: Clues) -> Flow:
-    sides, operator = [node.children[0], node.children[-1]], parser.text(node.children[1])
-    both = replace(merged([left, right]), same=NONE)
-    is_dotted = operator in (".*", "./", ".^")
-    if is_dotted and any(parser.descendants(node, "range")):  # reason enough for the dot
-        clues.wish_each(both.shape, SCALAR, HINT if operator == ".^" else 0)
-        both = replace(both, shape=NONE) if operator == ".^" else both
-    elif is_dotted:
-        clues.wish(both.shape, ARRAY, STRONG if left.value == left.shape else HINT)
-        clues.wish_each((left.same | right.same) & both.shape, ARRAY, HINT)
-    if operator in ("+", "-", ".*", "./"):
-        for own, other in ((left, right), (right, left)):
-            clues.tag(own.same if clues.any_has(other.value, "first") else (), "added")
-    if operator in ("*", "/", "^"):
-        clues.tag(left.same | right.same, "scales")
-    if operator in ("+", "-"):
-        _sum(sides, operator, left, right, clues)
-    elif operator in ("^", ".^"):
-        clues.wish_each(right.shape, SCALAR, STRONG if operator == "^" else HINT)
-        clues.tag(both.value if right.value else (), "steep")
-        clues.tag(left.value if parser.literal(sides[1]) is None else (), "base")
-    elif operator in ("/", "./"):
-        clues.tag({*right.same, right.result} - {""}, "nonzero")
-        clues.tag(right.value if len(right.value) == 1 and not right.shape else (), "totalled")
-        clues.tag(right.exact, "divides")
-        clues.tag(right.summed, "nonnegative")  # weights, whose total must not cancel
-        clues.wish_each(right.shape if operator == "/" else (), SCALAR, LIKELY)
-    elif operator == "\\":
-        clues.tag({*left.value, left.result} - {""}, "inverted")
-        clues.wish(left.shape, MATRIX, LIKELY)
-        clues.wish(right.shape, ARRAY, LIKELY)
-    elif operator in ("&", "|"):
-        clues.tag(left.same | right.same, "logical")
-    if operator == "\\" or (operator == "*" and "postfix_operator" in (s.type for s in sides)):
-        return Flow(both.value)
-    return both if operator in ("+", "-", "*", ".*") else Flow(both.value, both.shape)
+_LONGEST_LISTED_RANGE = 20  # a longer range of literal subscripts counts as one that varies
 
 
-def _sum(sides: Sequence[Node], operator: str, left: Flow, right: Flow, clues: Clues) -> None:
-    terms = left.same | right.same
-    clues.tag(terms, "shifts")
-    if clues.any_has(terms, "widened"):
-        clues.tag(terms, "offset")
-    if any(side.type == "string" for side in sides):
-        clues.tag(terms, "text")
-    if operator == "-" and parser.literal(sides[0]) == 1:
-        clues.tag(right.same, "unit")
+class Operation(NamedTuple):
+    """A binary operator or a comparison, with the code and the flow of each operand."""
+
+    operator: str
+    left_node: Node
+    right_node: Node
+    left: Flow
+    right: Flow
+    clues: Clues  # as far as the code has been read
+
+    @property
+    def operands(self) -> frozenset[str]:
+        """The slots that are themselves an operand."""
+        return self.left.same | self.right.same
+
+    def mirrored(self) -> "Operation":
+        """Returns a comparison written the other way round: `b > a` for `a < b`."""
+        operator = self.operator.translate(str.maketrans("<>", "><"))
+        return Operation(
+            operator, self.right_node, self.left_node, self.right, self.left, self.clues
+        )
 
 
-def comparison(node: Node, flows: Sequence[Flow], clues: Clues) -> Flow:
-    others, operator = [node.children[-1], node.children[0]], parser.text(node.children[1])
-    for flow, other, side in zip(flows, flows[::-1], others, strict=True):
-        value = parser.literal(side)
-        if isinstance(value, str):
-            clues.tag(flow.same, "text")
-            is_one_of = is_argument(node) and len(value) > 1  # any(s == 'ab')
-            for slot in flow.same & flow.shape if is_one_of else ():
-                clues.offer(slot, value)
-        elif operator in ("==", "~="):
-            clues.tag(flow.same if other.counter else (), "label")
-            for slot in flow.same if value is not None else ():
-                clues.of[slot].compared.add(float(value or 0))
-            if parser.text(side).startswith(("floor(", "round(", "fix(")):
-                clues.tag(flow.same & other.value, "integer")
-        else:
-            for slot in flow.same if value is not None else ():
-                clues.of[slot].thresholds.add(abs(value or 0))
-            is_above = (">" in operator) == (side is others[0])
-            clues.tag(flow.same if other.value else (), "above" if is_above else "below")
-            clues.tag([flow.result] if flow.result and other.result else (), "minimised")
-            if parser.text(side).startswith(("abs(", "norm(")) and _ends_a_loop(side):
-                clues.tag(flow.same, "tolerance")
-        if flow.measures and isinstance(value, int):
-            clues.lengths.add(value)
-    both = merged(flows)
-    return Flow(both.value, NONE if any(flow.is_range for flow in flows) else both.shape)
+_Finder = Callable[[Operation], Iterable[str]]
 
 
-def _ends_a_loop(operand: Node) -> bool:
+def _at(operators: str, finder: _Finder) -> _Finder:
+    """Returns a finder of slots that only looks at these operators."""
+    listed = operators.split()
+    return lambda operation: finder(operation) if operation.operator in listed else NONE
+
+
+def _meeting_the_first_argument(operation: Operation) -> Iterable[str]:
+    for own, other in ((operation.left, operation.right), (operation.right, operation.left)):
+        if operation.clues.any_has(other.value, Tag.FIRST):
+            yield from own.same
+
+
+def _terms_beside_a_conversion(operation: Operation) -> Iterable[str]:
+    terms = operation.operands
+    return terms if operation.clues.any_has(terms, Tag.CONVERTED_TO_DOUBLE) else NONE
+
+
+def _terms_beside_a_string(operation: Operation) -> Iterable[str]:
+    has_string = "string" in (operation.left_node.type, operation.right_node.type)
+    return operation.operands if has_string else NONE
+
+
+def _with_handle(slots: frozenset[str], flow: Flow) -> frozenset[str]:
+    """Returns the slots together with that of the handle, if any, whose result this flow is."""
+    return slots | {flow.result} - {""}
+
+
+OPERATOR_RULES: list[TagRule[Operation]] = [
+    TagRule(
+        "beside the data", Tag.MEETS_FIRST, "y - x", _at("+ - .* ./", _meeting_the_first_argument)
+    ),
+    TagRule("factor", Tag.FACTOR, "x * y", _at("* / ^", lambda op: op.operands)),
+    TagRule("term", Tag.TERM, "x + 1", _at("+ -", lambda op: op.operands)),
+    TagRule("offset", Tag.OFFSET, "double(y) - x", _at("+ -", _terms_beside_a_conversion)),
+    TagRule("character codes", Tag.TEXT, "x - 'a'", _at("+ -", _terms_beside_a_string)),
+    TagRule(
+        "complement",
+        Tag.PROPORTION,
+        "1 - x",
+        _at("-", lambda op: op.right.same if parser.literal(op.left_node) == 1 else NONE),
+    ),
+    TagRule(
+        "argument in an exponent",
+        Tag.STEEP,
+        "2 ^ x",
+        _at("^ .^", lambda op: op.left.value | op.right.value if op.right.value else NONE),
+    ),
+    TagRule(
+        "base of a varying power",
+        Tag.POWER_BASE,
+        "x .^ y",
+        _at("^ .^", lambda op: op.left.value if parser.literal(op.right_node) is None else NONE),
+    ),
+    TagRule(
+        "divisor",
+        Tag.NONZERO,
+        "1 / x",
+        _at("/ ./", lambda op: _with_handle(op.right.same, op.right)),
+    ),
+    TagRule(
+        "part of a divisor", Tag.IN_DIVISOR, "1 / (1 + x)", _at("/ ./", lambda op: op.right.exact)
+    ),
+    TagRule(
+        "reduced to a divisor",
+        Tag.SOLE_DIVISOR,
+        "1 / norm(x)",
+        _at(
+            "/ ./",
+            lambda op: op.right.value if len(op.right.value) == 1 and not op.right.shape else NONE,
+        ),
+    ),
+    # Weights of both signs could cancel.
+    TagRule("total weight", Tag.NONNEGATIVE, "1 / sum(x)", _at("/ ./", lambda op: op.right.summed)),
+    TagRule(
+        "solved with",
+        Tag.INVERTED,
+        "x \\ y",
+        _at("\\", lambda op: _with_handle(op.left.value, op.left)),
+    ),
+    TagRule("and, or", Tag.LOGICAL, "x & y", _at("& |", lambda op: op.operands)),
+]
+
+
+def _is_rounded(node: Node) -> bool:
+    return bool(re.match(r"(floor|round|fix)\(", parser.text(node)))
+
+
+def _is_distance_that_ends_a_loop(operand: Node) -> bool:
+    """Returns whether this is `abs(...)` or `norm(...)`, in a test that may leave a loop."""
+    if not parser.text(operand).startswith(("abs(", "norm(")):
+        return False
     test = operand.parent
     while test and not test.type.endswith("_statement"):
         test = test.parent
@@ -109,9 +155,126 @@ def _ends_a_loop(operand: Node) -> bool:
     return bool(test and (test.type == "while_statement" or leaves))
 
 
+def _limit(comparison: Operation) -> Iterable[str]:
+    """Returns the slots on the left, if an argument goes into the right as well."""
+    return comparison.left.same if comparison.right.value else NONE
+
+
+_EQUALITY, _ORDER = "== ~=", "< <= > >="
+# Each is about the left operand, and is applied to a comparison both ways round.
+COMPARISON_RULES: list[TagRule[Operation]] = [
+    TagRule(
+        "compared with a string",
+        Tag.TEXT,
+        "x == 'a'",
+        lambda op: op.left.same if op.right_node.type == "string" else NONE,
+    ),
+    TagRule(
+        "equal to a counter",
+        Tag.LABEL,
+        "for k = 1:3, x == k, end",
+        _at(_EQUALITY, lambda op: op.left.same if op.right.counter else NONE),
+    ),
+    TagRule(
+        "equal to itself rounded",
+        Tag.INTEGER,
+        "x == round(x)",
+        _at(
+            _EQUALITY,
+            lambda op: op.left.same & op.right.value if _is_rounded(op.right_node) else NONE,
+        ),
+    ),
+    TagRule("above an argument", Tag.UPPER_LIMIT, "y < x", _at("> >=", _limit)),
+    TagRule("below an argument", Tag.LOWER_LIMIT, "y > x", _at("< <=", _limit)),
+    TagRule(
+        "results compared",
+        Tag.MINIMISED,
+        "feval(x, 1) < feval(x, 2)",
+        _at(_ORDER, lambda op: _with_handle(NONE, op.left) if op.right.result else NONE),
+    ),
+    TagRule(
+        "stopping test",
+        Tag.TOLERANCE,
+        "while abs(y) > x, end",
+        _at(
+            _ORDER,
+            lambda op: op.left.same if _is_distance_that_ends_a_loop(op.right_node) else NONE,
+        ),
+    ),
+]
+
+_SUBSCRIPTED = plain_rule("subscripted", Tag.HAS_ELEMENTS, "x(2)")
+_FLATTENED = plain_rule("flattened", Tag.USED_WHOLE, "x(:)")
+_SUBSCRIPT = plain_rule("subscript", Tag.SUBSCRIPT, "y(x)")
+_CELL_SUBSCRIPT = plain_rule("subscript of a cell", Tag.SUBSCRIPT, "y{x}")
+_LIST_SUBSCRIPT = plain_rule("subscript of a sorted list", Tag.RANK, "s = sort(y); s(x)")
+_PART_OF_A_SUBSCRIPT = plain_rule("part of a subscript", Tag.INTEGER, "y(2 * x)")
+
+
+def _operation(node: Node, left: Flow, right: Flow, clues: Clues) -> Operation:
+    operator = parser.text(node.children[1])
+    return Operation(operator, node.children[0], node.children[-1], left, right, clues)
+
+
+def binary(node: Node, left: Flow, right: Flow, clues: Clues) -> Flow:
+    """Returns the flow of a binary operator's result, after noting clues about its operands."""
+    operation = _operation(node, left, right, clues)
+    operator, both = operation.operator, replace(merged([left, right]), same=NONE)
+    clues.apply(operation, *OPERATOR_RULES)
+    is_dotted = operator in (".*", "./", ".^")
+    if is_dotted and any(parser.descendants(node, "range")):  # r .^ (1:n) needs no array r
+        clues.wish_each(both.shape, SCALAR, HINT if operator == ".^" else 0)
+        both = replace(both, shape=NONE) if operator == ".^" else both
+    elif is_dotted:
+        clues.wish(both.shape, ARRAY, STRONG if left.value == left.shape else HINT)
+        clues.wish_each(operation.operands & both.shape, ARRAY, HINT)
+    if operator in ("^", ".^"):
+        clues.wish_each(right.shape, SCALAR, STRONG if operator == "^" else HINT)
+    elif operator == "/":
+        clues.wish_each(right.shape, SCALAR, LIKELY)
+    elif operator == "\\":
+        clues.wish(left.shape, MATRIX, LIKELY)
+        clues.wish(right.shape, ARRAY, LIKELY)
+    has_transpose = "postfix_operator" in (operation.left_node.type, operation.right_node.type)
+    if operator == "\\" or (operator == "*" and has_transpose):
+        return Flow(both.value)
+    return both if operator in ("+", "-", "*", ".*") else Flow(both.value, both.shape)
+
+
+def comparison(node: Node, left: Flow, right: Flow, clues: Clues) -> Flow:
+    """Returns the flow of a comparison's result, after noting what it shows of its operands."""
+    operation = _operation(node, left, right, clues)
+    for each_way in (operation, operation.mirrored()):
+        clues.apply(each_way, *COMPARISON_RULES)
+        _note_literal(each_way, is_argument(node))
+    both = merged([left, right])
+    return Flow(both.value, NONE if left.is_range or right.is_range else both.shape)
+
+
+def _note_literal(compared: Operation, is_in_call: bool) -> None:
+    """Notes the literal on the right of a comparison as a value that matters to the left side."""
+    clues, flow, value = compared.clues, compared.left, parser.literal(compared.right_node)
+    if isinstance(value, str):
+        if is_in_call and len(value) > 1:  # any(s == 'ab') asks whether s is one of the letters
+            for slot in flow.same & flow.shape:
+                clues.offer(slot, value)
+    elif value is not None:
+        for slot in flow.same:
+            if compared.operator in ("==", "~="):
+                clues.of[slot].compared.add(float(value))
+            else:
+                clues.of[slot].thresholds.add(abs(value))
+        if flow.measures and isinstance(value, int):
+            clues.lengths.add(value)
+
+
 def subscripted(base: Flow, node: Node, flows: Sequence[Flow], clues: Clues) -> Flow:
+    """Returns the flow of `base(...)` or `base{...}`, after noting what it shows of both parts.
+
+    `flows` are those of the subscripts. If `base` is known to be a handle, this is a call.
+    """
     nodes = parser.inside(node, "arguments")
-    if any("handle" in clues.of[slot].tags for slot in base.same):
+    if clues.any_has(base.same, Tag.HANDLE):
         return replace(called_with(base, nodes, clues), value=merged(flows).value)
     # In x(at) < limit, the array may be x(at), so using it as one says nothing about limit.
     base, *flows = (
@@ -119,25 +282,29 @@ def subscripted(base: Flow, node: Node, flows: Sequence[Flow], clues: Clues) -> 
     )
     every = merged(flows)
     if any(child.type == "{" for child in node.children):
-        clues.tag(every.same if base.same or base.listed else (), "subscript")
+        if base.same or base.listed:
+            clues.apply(every.same, _CELL_SUBSCRIPT)
         return item_of(base, clues)
-    clues.tag(base.same if nodes else (), "several structs")
+    if nodes:
+        clues.apply(base.same, _SUBSCRIPTED)
     if [parser.text(subscript) for subscript in nodes] == [":"]:
         clues.wish(base.shape, ARRAY, STRONG)
-        clues.tag(base.same, "entire")
+        clues.apply(base.same, _FLATTENED)
         return replace(base, shape=NONE)
-    masked = len(nodes) == 1 and nodes[0].type in ("not_operator", "comparison_operator")
-    if masked:  # which fits an array of any shape
+    is_masked = len(nodes) == 1 and nodes[0].type in ("not_operator", "comparison_operator")
+    if is_masked:  # which fits an array of any shape
         clues.wish(every.shape, ARRAY, STRONG)
     else:
-        clues.wish(base.shape, (VECTOR, MATRIX, CUBE)[max(min(len(nodes), 3), 1) - 1], LIKELY)
+        clues.wish(base.shape, {0: VECTOR, 1: VECTOR, 2: MATRIX}.get(len(nodes), CUBE), LIKELY)
     clues.wish(base.shape, ARRAY if len(nodes) < 2 else GRID, STRONG)
     for axis, (subscript, flow) in enumerate(zip(nodes, flows, strict=True)):
-        clues.tag(flow.same, "subscript", *["ranked"] * base.listed)
+        clues.apply(flow.same, _SUBSCRIPT)
+        clues.apply(flow.exact - flow.same, _PART_OF_A_SUBSCRIPT)
+        if base.listed:
+            clues.apply(flow.same, _LIST_SUBSCRIPT)
         if len(nodes) == 1 and subscript.type != "identifier" and not flow.exact:  # a mask
             clues.wish(flow.shape, ARRAY, LIKELY)
             clues.alike |= {flow.shape | {slot} for slot in base.shape if len(flow.shape) == 1}
-        clues.tag(flow.exact - flow.same, "integer")
         for slot in base.same & base.shape if parser.text(subscript) != ":" else ():
             seen = clues.of[slot].subscripts.setdefault((len(nodes), axis), set())
             seen.update(_places(subscript))
@@ -146,14 +313,15 @@ def subscripted(base: Flow, node: Node, flows: Sequence[Flow], clues: Clues) -> 
 
 
 def called_with(handle: Flow, given: Sequence[Node], clues: Clues) -> Flow:
+    """Returns the flow of calling a handle with these arguments, of which some may be `c{:}`."""
     count = sum(not parser.text(node).endswith("{:}") for node in given)
-    return called(handle, count, clues, is_spread=count < len(given))
+    return called(handle, count, clues, is_variadic=count < len(given))
 
 
 def _places(subscript: Node) -> list[int | None]:
-    """The positions that a subscript names, such as 2 or 4:6. None stands for any that varies."""
+    """Returns the positions that a subscript names, such as 2 or 4:6, or None if they vary."""
     spans = subscript.type == "range" and len(subscript.named_children) == 2
     first, last = map(parser.literal, subscript.named_children if spans else [subscript] * 2)
-    if isinstance(first, int) and isinstance(last, int) and last - first < _MOST_PLACES:
+    if isinstance(first, int) and isinstance(last, int) and last - first < _LONGEST_LISTED_RANGE:
         return [*range(first, last + 1)]
     return [None]

@@ -1,85 +1,68 @@
-"""All that can be told of the arguments without running anything."""
+"""All that can be told of the arguments without running anything.
 
-import inspect
-import re
-from collections.abc import Mapping, Sequence
+A slot is one thing to draw: an argument, a field of one such as `opts.tol`, or a cell's item.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyml.parity.core.matlab.lexer import Source
-from pyml.parity.core.spec import parse_inputs
-from pyml.parity.inputs.infer import wording
-from pyml.parity.inputs.infer.arguments import Arguments
-from pyml.parity.inputs.infer.candidates import Readings, readings_of
-from pyml.parity.inputs.infer.clues import ARRAY, HINT, Clues
-from pyml.parity.inputs.infer.header import Header
-from pyml.parity.inputs.infer.plan import Extent, Guess, Plan
-from pyml.parity.inputs.infer.port_usage import read_calls, read_port
-from pyml.parity.inputs.infer.usage import read_usage
-from pyml.parity.sides.port import Loaded
+from pyml.parity.inputs.infer.clues import Clues
+from pyml.parity.inputs.infer.port_usage import PortCode, read_calls, read_port
+from pyml.parity.inputs.infer.tags import Tag, plain_rule
+from pyml.parity.inputs.infer.wording import read_wording
 
-_WHOLE = frozenset({"integer", "count", "bits", "subscript", "label"})
-_ANY_SIZE = 30
-_SIZE_NAME = re.compile(r"(?<![\w.])(?!(?:inf|Inf|pi)\b)[A-Za-z]\w*\b(?!\s*\()")
+_WHOLE_TAGS = (Tag.INTEGER, Tag.COUNT, Tag.BITS, Tag.SUBSCRIPT, Tag.LABEL)
+_WHILE_LOOP = plain_rule("while loop", Tag.BESIDE_WHILE_LOOP, "while y, end")
+
+
+@dataclass(frozen=True)
+class Unknowns:
+    """The arguments to infer, and the code that uses them: a function, a script or a class."""
+
+    names: Sequence[str]  # of those that are passed by place
+    options: Sequence[str]  # and of those that are passed by name
+    fewest: int  # of `names` that both sides may do with
+    declared: Mapping[str, str]  # the spec of each argument that needs no inferring
+    guards: Sequence[str]  # what the original's own checks demand, as Octave code
+    source: Source  # the original's file, for its comments
+    has_while_loop: bool
+    read_original: Callable[[Clues], None]  # notes how the original uses them
+    ports: Sequence[tuple[PortCode, Mapping[str, str]]]  # each with the slot of each parameter
+
+    @property
+    def all_names(self) -> list[str]:
+        return [*self.names, *self.options]
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What one pass over both sides' code has found."""
+
     clues: Clues
     slots: list[str]
     whole: set[str]  # the slots that the original's own code takes for whole numbers
 
 
-def read(
-    header: Header,
-    others: Mapping[str, Source],
-    arguments: Arguments,
-    loaded: Loaded,
-    handles: Sequence[str] = (),
-) -> Reading:
-    clues, source = Clues(), header.source
-    clues.tag(handles, "handle")
-    read_calls(loaded, arguments.ported, clues)
-    read_usage(header, others, arguments, clues)
-    found = [slot for slot, clue in clues.of.items() if "handle" in clue.tags and clue.subscripts]
+def read(unknowns: Unknowns, handles: Sequence[str] = ()) -> Reading:
+    """Returns the clues from the original, the port and the comments.
+
+    `handles` are slots to take for functions, so that `f(x)` is read as a call of one.
+    """
+    clues = Clues()
+    clues.tag(handles, Tag.HANDLE)
+    for port, parameters in unknowns.ports:
+        read_calls(port, parameters, clues)
+    unknowns.read_original(clues)
+    found = [slot for slot, clue in clues.of.items() if clue.has(Tag.HANDLE) and clue.subscripts]
     if not {*found} <= {*handles}:  # its calls were taken for subscripts before that was known
-        return read(header, others, arguments, loaded, [*handles, *found])
-    whole = {slot for slot, clue in clues.of.items() if clue.tags & _WHOLE or clue.compared - {0}}
-    read_port(loaded, arguments.ported, clues)
-    names = [*arguments.names, *(option.name for option in arguments.options)]
-    slots = [slot for name in names for slot in clues.slots(name)]
-    clues.tag(slots if "while" in header.words else (), "iterated")
-    wording.read_capitals(slots, clues)
-    comments = "\n".join(re.findall(r"(?m)(?:^|[ \t;])[%#]+(.*)", source.text))
-    wording.read_prose(comments, slots, clues)
-    if inspect.isfunction(loaded.function) and header.function:
-        wording.read_prose(inspect.getdoc(loaded.function) or "", slots, clues)
-    if header.function is None and not re.search(r"[\s=(]", source.text):  # a name on the path
-        clues.wish_each(slots, ARRAY, HINT)
-    wording.read_classes(comments, source, loaded.source, slots, clues)
+        return read(unknowns, [*handles, *found])
+    whole = {s for s, clue in clues.of.items() if clue.has(*_WHOLE_TAGS) or clue.compared - {0}}
+    for port, parameters in unknowns.ports:
+        read_port(port, parameters, clues)
+    slots = [slot for name in unknowns.all_names for slot in clues.slots(name)]
+    if unknowns.has_while_loop:
+        clues.apply(slots, _WHILE_LOOP)
+    port_code = "\n".join(port.source for port, _ in unknowns.ports)
+    read_wording(unknowns.source, port_code, slots, clues)
     return Reading(clues, slots, whole)
-
-
-def readings(reading: Reading, declared: Mapping[str, str]) -> dict[str, Readings]:
-    """Of each slot. One that the user has declared has no other."""
-    found: dict[str, Readings] = {}
-    sizes = {name for text in declared.values() for name in _sizes_in(text)}
-    for slot in reading.slots:
-        name = next((n for n in (re.split(r"[.{]", slot)[0], slot) if n in declared), slot)
-        if name not in declared and name not in sizes:
-            found[slot] = readings_of(slot, reading.clues.of[slot], slot == reading.slots[0])
-            continue
-        text = declared.get(name, "integer").strip()
-        symbols = tuple(dict.fromkeys([*[name] * (name in sizes), *_sizes_in(text)]))
-        layout = "scalar" if text[:1] != "(" else "matrix" if "," in text else "column"
-        extents = (Extent.of(0),) * len(symbols)
-        guess = Guess(name, "declared", layout, extents, declaration=text, symbols=symbols)
-        found[name] = [(0, guess)]
-        for _, spec in Plan((guess,), {0: _ANY_SIZE}).pinned(0):
-            parse_inputs(name + spec[1:])  # a mistake in it is the user's to hear of
-    return found
-
-
-def _sizes_in(declaration: str) -> list[str]:
-    """The names in its shape and at the ends of its range."""
-    parts = re.match(r"\s*(\([^;]*?\)(?![-+*/,)])|\{\w*\})?(?:[^;{]*?\bin\b([^;{]*))?", declaration)
-    return _SIZE_NAME.findall(" ".join(parts.groups("")).replace("..", " ")) if parts else []

@@ -1,105 +1,120 @@
-"""What the help text says of each argument, in the words of the inputs language."""
+"""What the original's comments, and the spelling of its names, say about the arguments.
+
+Only two things are read in comments: the name of a class, and a clause that does nothing but state
+a requirement. Any looser match would let ordinary prose change a verdict.
+
+A slot is an argument, or a field of one.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from pyml.parity.core.matlab.lexer import Source
-from pyml.parity.inputs.infer.clues import (
-    ARRAY,
-    COLUMN,
-    CUBE,
-    GRID,
-    HINT,
-    LIKELY,
-    MATRIX,
-    ROW,
-    SCALAR,
-    VECTOR,
-    Clues,
-)
+from pyml.parity.inputs.infer.clues import ARRAY, GRID, HINT, LIKELY, Clues
+from pyml.parity.inputs.infer.tags import Tag, TagRule
 
-_NARROW = re.compile(r"\bu?int(?:8|16)\b")
-_LAYOUT_PHRASES = [
-    (r"row vector|\b1\s*(?:x|-by-|by)\s*\w+|\ba row\b", ROW),
-    (r"column vector|\b\w+\s*(?:x|-by-|by)\s*1\b|\ba column\b", COLUMN),
-    (r"\b\w(?:\s*(?:x|-by-)\s*\w){2}\b", CUBE),
-    (r"\bmatrix\b|\b2-?d\b|\b\w\s*(?:x|-by-)\s*\w\b|^\W{0,3}\(\w+, ?\w+\)", MATRIX),
-    (r"\bvector\b|\b1-?d\b|^\W{0,3}\(\w+,\)", VECTOR),
-    (r"\bscalar\b", SCALAR),
+_NARROW_CLASS = re.compile(r"\bu?int(?:8|16)\b")
+# An argument with one of these tags is a setting, so a class in a comment is not about it.
+_SETTING_TAGS = (Tag.COUNT, Tag.SUBSCRIPT, Tag.LOGICAL, Tag.TEXT, Tag.POSITIVE, Tag.HANDLE)
+
+
+class ClassPhrase(NamedTuple):
+    pattern: str
+    octave_class: str  # with the pattern's groups put in
+    example: str
+
+
+CLASS_PHRASES = [
+    ClassPhrase(r"\b(u?int(?:8|16|32))\b", r"\1", "Adds two uint8 images."),
+    ClassPhrase(r"(?<!\bsigned )\b(8|16)-bit\b", r"uint\1", "Inverts an 8-bit image."),
+    ClassPhrase(r"\bsigned (8|16)-bit\b", r"int\1", "Doubles signed 16-bit audio."),
+    ClassPhrase(r"\bsingle[- ]precision\b", "single", "Sums single-precision samples."),
 ]
-_TAG_PHRASES = {
-    r"\b(?:integers?|whole numbers?)\b": "integer",
-    r"\b(?:logical|boolean)\b": "logical",
-    r"\b(?:sorted|ascending|increasing)\b": "sorted",
-    r"\b(?:positive[- ]definite|covariance)\b": "spd",
-    r"\bsymmetric\b": "symmetric",
-    r"\bnon-?negative\b": "nonnegative",
-    r"\bpositive\b(?![- ](?:semi|def))": "positive",
-    r"\bodd\b": "odd",
-    r"\bsparse\b": "sparse",
-    r"(?<!to )(?<!to a )\b(?:string|text)\b": "text",
-}
-_CLASS_PHRASES = {
-    r"\b(u?int(?:8|16|32))\b": r"\1",
-    r"(?<!\bsigned )\b(8|16)-bit\b": r"uint\1",
-    r"\bsigned (8|16)-bit\b": r"int\1",
-    r"\b(single)[- ]precision\b": r"\1",
-    r"\b(complex)\b": r"\1",
-    r"\b(?:NaNs?|[Mm]issing)\b": "nan",
-}
 
 
-def read_capitals(slots: Sequence[str], clues: Clues) -> None:
-    """By custom a lone capital is a matrix. Those used for counts and lengths are less so."""
+class CommentedSlots(NamedTuple):
+    comments: str
+    slots: Sequence[str]
+
+
+def _stated_as(predicate: str) -> Callable[[CommentedSlots], Iterable[str]]:
+    """Returns a finder of the slots for which a whole sentence is the name and this predicate."""
+
+    def stated(commented: CommentedSlots) -> Iterable[str]:
+        for slot in commented.slots:
+            name = re.escape(slot.rpartition(".")[2])
+            if re.search(rf"(?:\A|[.;]|\n\s*\n)\s*{name} {predicate}[.;]", commented.comments):
+                yield slot
+
+    return stated
+
+
+# Each only narrows the inputs.
+COMMENT_RULES: list[TagRule[CommentedSlots]] = [
+    TagRule(
+        "said to be positive definite",
+        Tag.SPD,
+        "% x is positive definite.",
+        _stated_as("(?:is|must be) (?:symmetric )?positive[- ]definite"),
+    ),
+    TagRule(
+        "required to be sorted", Tag.SORTED, "% x must be sorted.", _stated_as("must be sorted")
+    ),
+]
+
+
+def read_wording(source: Source, port_code: str, slots: Sequence[str], clues: Clues) -> None:
+    """Notes what names and comments say. It comes last, as it depends on the other clues."""
+    comments = "\n".join(re.findall(r"(?m)(?:^|[ \t;])[%#]+(.*)", source.text))
+    _read_capitals(slots, clues)
+    clues.apply(CommentedSlots(comments, slots), *COMMENT_RULES)
+    _read_classes(_named_classes(comments, source), source, port_code, slots, clues)
+
+
+def _read_capitals(slots: Sequence[str], clues: Clues) -> None:
+    """Takes a lone capital for a matrix, by custom. N, K, T and L are often counts."""
     for slot in slots:
         if re.fullmatch(r"[A-Z]\d?", name := slot.rpartition(".")[2]):
             clues.wish([slot], GRID, HINT / 2 if name in "NKTL" else LIKELY)
 
 
-def read_prose(prose: str, slots: Sequence[str], clues: Clues) -> None:
-    """The words after an argument's name, up to the next name or stop, describe it."""
-    names = {slot.rpartition(".")[2]: slot for slot in slots}
-    any_name = "|".join(rf"\b{re.escape(name)}\b" for name in names if name not in ("a", "A"))
-    for name, slot in names.items():
-        word = re.escape(name)
-        if re.search(rf"\b(?:rows?|columns?) (?:of|in) {word}\b|\bmatrix {word}\b", prose):
-            clues.wish([slot], MATRIX, LIKELY)
-        told = rf"\b{word}\b(?=((?:\s*[-:(]|\s+(?:is|are|must|should|holds)\b|  )[^.;\n]{{0,60}}))"
-        for found in re.finditer(told, prose):
-            phrase = re.sub(rf"(?<![-(,])(?<!, )(?:{any_name or '$'}) (?!x|by).*", "", found[1])
-            phrase = phrase.lower()
-            for pattern, layouts in _LAYOUT_PHRASES:
-                if re.search(pattern, phrase):
-                    clues.wish([slot], layouts, LIKELY)
-                    break
-            clues.tag([slot], *(tag for p, tag in _TAG_PHRASES.items() if re.search(p, phrase)))
+def _named_classes(comments: str, source: Source) -> set[str]:
+    """Returns the classes that the comments name. "16-bit" is signed if the code calls `abs`."""
+    found = ((re.search(phrase.pattern, comments), phrase) for phrase in CLASS_PHRASES)
+    classes = {match.expand(phrase.octave_class) for match, phrase in found if match}
+    if "abs" in source.words and "uint16" in classes and "uint16" not in source.text:
+        return classes - {"uint16"} | {"int16"}
+    return classes
 
 
-def read_classes(
-    comments: str, source: Source, port: str, slots: Sequence[str], clues: Clues
+def _read_classes(
+    named: set[str], source: Source, port_code: str, slots: Sequence[str], clues: Clues
 ) -> None:
-    """A class that the original speaks of is taken to be that of its data."""
-    found = ((re.search(pattern, comments), word) for pattern, word in _CLASS_PHRASES.items())
-    words = {match.expand(word) for match, word in found if match}
-    settings = {"count", "subscript", "logical", "text", "positive", "handle"}
-    data = [slot for slot in slots if not clues.of[slot].tags & settings]
+    """Gives the classes that are `named` in the comments to the slots that hold the data."""
+    data = _data_slots(slots, clues)
+    integers = named - {"single"}
+    converted = [s for s in data if clues.of[s].has(Tag.CONVERTED_TO_DOUBLE, Tag.CONVERTED_BY_PORT)]
+    if converted:  # as in uint8(double(x) / 2): what came as integers is often converted back
+        spoken = integers or _NARROW_CLASS.findall(source.code) or _NARROW_CLASS.findall(port_code)
+        for slot in converted:
+            clues.of[slot].classes.update(sorted(spoken)[:1])
+    elif not source.words & integers:  # else the comment is about the class of the result
+        for slot in data:
+            clues.of[slot].classes |= integers
+    for slot in data:
+        clues.of[slot].classes |= named - integers
+
+
+def _data_slots(slots: Sequence[str], clues: Clues) -> list[str]:
+    """Returns the slots that hold data, as opposed to settings.
+
+    They are those used as arrays. Failing that, they are the first that is no setting, and the
+    lone letters like it, as in f(a, b). A class has no first argument, and so no such fallback.
+    """
+    data = [slot for slot in slots if not clues.of[slot].has(*_SETTING_TAGS)]
     arrays = [s for s in data if any(s in w.slots and w.layouts <= ARRAY for w in clues.wishes)]
+    if arrays or not any(clue.has(Tag.FIRST) for clue in clues.of.values()):
+        return arrays
     alike = [slot for slot in data if slot[0].isupper() == data[0][0].isupper()]
-    data = arrays or [s for s in alike if s == data[0] or len(s) == len(data[0]) == 1]
-    if (
-        "abs" in source.words and "uint16" in words and "uint16" not in source.text
-    ):  # so it has a sign
-        words = words - {"uint16"} | {"int16"}
-    classes = {word for word in words if "int" in word}
-    if widened := [s for s in data if clues.of[s].tags & {"widened", "widened by the port"}]:
-        # Code converts to double what came as integers, often to convert back at the end.
-        spoken = classes or _NARROW.findall(source.code) or _NARROW.findall(port)
-        clues.tag(widened, *sorted(spoken)[:1])
-    elif not source.words & classes:  # else it is the class of the result
-        clues.tag(data, *classes)
-    if source.words & {"NaN", "isnan"}:  # it makes NaN, or shows which argument holds it
-        words.discard("nan")
-    if "sqrt" in source.words or "roots" in source.words:
-        words.discard("complex")
-    clues.tag(data, *words - classes - {"nan"})
-    clues.tag(data[:1], *words & {"nan"})
+    return [slot for slot in alike if slot == data[0] or len(slot) == len(data[0]) == 1]

@@ -7,7 +7,6 @@ Both languages are reduced to the text of such expressions, which are then evalu
 
 import ast
 import itertools
-import logging
 import math
 import operator
 import re
@@ -17,6 +16,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from pyml.parity.core.depth import is_too_deep
+from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.precedence import regrouped
@@ -45,32 +45,37 @@ class Counts:
 
     literals: set[float] = field(default_factory=set)
     remembered: set[str] = field(default_factory=set)  # the names that outlast a call
-    assigned: dict[str, list[str]] = field(default_factory=dict)
-    extents: list[tuple[str, str]] = field(default_factory=list)  # an array, a size or subscript
-    meetings: list[Sequence[str]] = field(default_factory=list)  # as in `a < b` or `mod(a, b)`
+    assigned: dict[str, list[str]] = field(default_factory=dict)  # the values given to each name
+    # Each array's name, with one of its sizes or subscripts.
+    extents: list[tuple[str, str]] = field(default_factory=list)
+    comparisons: list[Sequence[str]] = field(default_factory=list)  # as in `a < b` or `mod(a, b)`
 
     def assign(self, target: str, value: str) -> None:
+        """Notes an assignment. A field or an item, as `obj.n` or `state['n']`, is remembered."""
         name = _name(target)
         self.assigned.setdefault(name, []).append(value)
         if not target.isidentifier() and re.match(r"\w+(\.|\[['\"])", target):
             self.remembered.add(name)
 
     def expressions(self) -> list[str]:
-        """Those whose values are counts."""
+        """Returns the expressions whose values are counts, such as `50` in `mod(obj.n, 50)`."""
         counters = self._counters()
         found = [text for name, text in self.extents if name in self.remembered]
-        for texts in self.meetings:
+        for texts in self.comparisons:
             if any(self._is_counting(text, counters) for text in texts):
                 found += texts
         found += [text for name in counters for text in self.assigned[name]]  # a countdown's start
         return list(dict.fromkeys(found))
 
     def values(self, text: str, arguments: Mapping[str, float]) -> set[float]:
-        """What an expression may come to. `end`, a length or a counter in it is taken as 0."""
+        """Returns the numbers that an expression may come to. `end` or a length is taken as 0."""
         return self._values(text, {"end": 0, **arguments}, _MOST_ALIASES)
 
     def _counters(self) -> set[str]:
-        """What is remembered and stepped by one, and the names that stand for such or a length."""
+        """Returns the remembered names that are stepped by one, as in `obj.n = obj.n + 1`.
+
+        A name that is set from one of those, or from the length of what is remembered, counts too.
+        """
         stepped = {
             name
             for name in self.remembered & self.assigned.keys()
@@ -80,25 +85,37 @@ class Counts:
         return stepped | {
             name
             for name, texts in self.assigned.items()
-            if any(self._is_counting(text, stepped) and _is_one_term(text) for text in texts)
+            if any(self._is_counting(text, stepped) and _has_no_product(text) for text in texts)
         }
 
     def _is_counting(self, text: str, counters: set[str]) -> bool:
+        """Returns whether an expression uses a counter, or the length of something remembered."""
         words = set(re.findall(r"\w+", text))
         return bool(words & counters or (_LENGTH.search(text) and words & self.remembered))
 
     def _values(self, text: str, known: Mapping[str, float], aliases: int) -> set[float]:
+        """Returns the numbers that arithmetic in either language may come to. Other code has none.
+
+        `aliases` is how many more names may be followed to the values assigned to them.
+        """
         if not _ARITHMETIC.fullmatch(text):
             return set()
         try:
             code = re.sub(r"\.(?=[*/^])", "", text).replace("^", "**")
             return self._evaluated(ast.parse(code.strip(), mode="eval").body, known, aliases)
         except (SyntaxError, ArithmeticError, ValueError):
-            logging.getLogger(__name__).debug("%s is no count", text, exc_info=True)
+            log_tolerated()
             return set()
 
     def _evaluated(self, node: ast.expr, known: Mapping[str, float], aliases: int) -> set[float]:
+        """Returns the numbers that a parsed expression may come to.
+
+        A name has each value that is assigned to it. `min`, `mod`, `round` and the like give each
+        of their arguments, since any may be the count.
+        """
+
         def each(*parts: ast.expr) -> list[list[float]]:
+            """Returns the largest few values of each part."""
             return [sorted(self._evaluated(p, known, aliases))[-_MOST_VALUES:] for p in parts]
 
         match node:
@@ -123,6 +140,7 @@ class Counts:
 
 
 def in_original(sources: Iterable[Source]) -> Counts:
+    """Returns what these MATLAB sources remember, assign, size and compare."""
     counts, text = Counts(), parser.text
     for source in sources:
         root = parser.parse(source)
@@ -143,21 +161,23 @@ def in_original(sources: Iterable[Source]) -> Counts:
             ends = [end for part in given for end in _ends(part)]
             counts.extents += [(name, text(end)) for end in ends]
             if name in _BOUNDING:
-                counts.meetings.append(list(map(text, given)))
+                counts.comparisons.append(list(map(text, given)))
         waiting = [root]
         while waiting:
             node = regrouped(waiting.pop())
             waiting += node.named_children
             if node.type == "comparison_operator":
-                counts.meetings.append(list(map(text, node.named_children)))
+                counts.comparisons.append(list(map(text, node.named_children)))
     return counts
 
 
 def _ends(subscript: Node) -> Sequence[Node]:
+    """Returns the parts of a range such as `2:n`, or else the subscript itself."""
     return subscript.named_children if subscript.type == "range" else [subscript]
 
 
 def in_port(definitions: Sequence[Definition]) -> Counts:
+    """Returns what these Python functions remember, assign, size and compare."""
     counts, text = Counts(), ast.unparse
     for definition in definitions:
         scope, nodes = definition.function.__globals__, list(ast.walk(definition.node))
@@ -182,18 +202,18 @@ def in_port(definitions: Sequence[Definition]) -> Counts:
             case ast.Subscript(array, ast.Slice(low, high)):
                 counts.extents += [(_name(text(array)), text(end)) for end in (low, high) if end]
             case ast.Compare(left, _, others):
-                counts.meetings.append([text(left), *map(text, others)])
+                counts.comparisons.append([text(left), *map(text, others)])
             case ast.BinOp(left, ast.Mod(), right):
-                counts.meetings.append([text(left), text(right)])
+                counts.comparisons.append([text(left), text(right)])
             case ast.Call(function, given) if _name(text(function)) in _BOUNDING:
-                counts.meetings.append(list(map(text, given)))
+                counts.comparisons.append(list(map(text, given)))
             case ast.Attribute(_, name):
                 counts.remembered.add(name)
     return counts
 
 
 def _port_nodes(definitions: Sequence[Definition]) -> Iterator[ast.AST]:
-    """Of its functions, and of the assignments in their modules and classes that they name."""
+    """Yields every node of the functions, and of the module and class constants that they name."""
     roots: list[ast.AST] = [definition.node for definition in definitions]
     nodes = [node for root in roots for node in ast.walk(root)]
     named = {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}
@@ -209,7 +229,7 @@ def _port_nodes(definitions: Sequence[Definition]) -> Iterator[ast.AST]:
 
 
 def _sizes(value: ast.expr) -> Iterator[ast.expr]:
-    """Those of the arrays, lists and queues that an expression makes."""
+    """Yields the sizes of the arrays, lists and queues that an expression makes."""
     for node in ast.walk(value):
         match node:
             case ast.Call(function, given, named) if _name(ast.unparse(function)) in _ALLOCATING:
@@ -220,10 +240,11 @@ def _sizes(value: ast.expr) -> Iterator[ast.expr]:
 
 
 def _name(target: str) -> str:
-    """`v` for `obj.v(k)`, `self.v[k]` or `state['v']`."""
+    """Returns `v` for `obj.v(k)`, `self.v[k]` or `state['v']`."""
     path = re.match(r"[\w.]*", re.sub(r"\['(\w+)'\]", r".\1", target))
     return path[0].rpartition(".")[2] if path else ""
 
 
-def _is_one_term(text: str) -> bool:
+def _has_no_product(text: str) -> bool:
+    """Returns whether an expression is free of `*`, `/` and `^`, which would scale a count."""
     return not re.search(r"[*/^]", text)
