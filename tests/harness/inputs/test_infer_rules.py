@@ -38,7 +38,7 @@ def clues_from(code):
     is_port = code.startswith("lambda")
     header = header_of(Source(f"function out = f(y, x)\n{'' if is_port else code}\nend\n"))
     parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in "yx"]
-    port = port_usage.PortCode(parameters, code if is_port else "")
+    port = port_usage.PortedFunction(parameters, code if is_port else "")
     passed = Arguments(["y", "x"], [], {"y": "y", "x": "x"}, 2, [])
     return reading.read(
         function_unknowns(SimpleNamespace(files={}), header, passed, port, {})

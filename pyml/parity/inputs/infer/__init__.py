@@ -17,7 +17,7 @@ from pyml.parity.inputs.infer.clues import ARRAY, HINT, Clues
 from pyml.parity.inputs.infer.fitting import CannotInfer, Inferred, fit_spec
 from pyml.parity.inputs.infer.flow import Flow
 from pyml.parity.inputs.infer.header import Header, header_of, working_header
-from pyml.parity.inputs.infer.port_usage import PortCode
+from pyml.parity.inputs.infer.port_usage import PortedFunction
 from pyml.parity.inputs.infer.probe import Prober
 from pyml.parity.inputs.infer.reading import Unknowns
 from pyml.parity.inputs.infer.tags import Tag
@@ -32,7 +32,7 @@ __all__ = ["Inferred", "infer_pair"]
 
 def infer_pair(pair: Pair, original: LiveReference, loaded: Loaded) -> Inferred:
     """Returns a spec for all the arguments that both sides take, or failing that for fewer."""
-    target, port = original.target, PortCode.of(loaded)
+    target, port = original.target, PortedFunction.of(loaded)
     if target.is_script:
         header, outputs = header_of(target.source, is_function=False), 0
         arguments = of_script(header, port)
@@ -70,7 +70,11 @@ def _all_then_fewer(arguments: Arguments) -> Iterator[Arguments]:
 
 
 def function_unknowns(
-    target: Target, header: Header, passed: Arguments, port: PortCode, declared: Mapping[str, str]
+    target: Target,
+    header: Header,
+    passed: Arguments,
+    port: PortedFunction,
+    declared: Mapping[str, str],
 ) -> Unknowns:
     """Returns these arguments of a function or a script, with the code to read for them."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyml.parity.core.matlab import parser
 from pyml.parity.inputs.infer.header import Header, Setting, mentioned
-from pyml.parity.inputs.infer.port_usage import PortCode
+from pyml.parity.inputs.infer.port_usage import PortedFunction
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.call import matching_name
 
@@ -21,7 +21,7 @@ class Arguments:
     lacking: list[str]  # what the original takes and the port does not
 
 
-def of_script(header: Header, port: PortCode) -> Arguments:
+def of_script(header: Header, port: PortedFunction) -> Arguments:
     """Returns the variables to preset in a script, which are the port's first parameters.
 
     They reach as far as the last that has no default, or that the script reads and never assigns.
@@ -38,7 +38,7 @@ def of_function(header: Header, loaded: Loaded, takes: int) -> Arguments:
 
     `takes` is Octave's count of the original's, which is negative where that is not fixed.
     """
-    port, own = PortCode.of(loaded), header.parameters
+    port, own = PortedFunction.of(loaded), header.parameters
     by_name = [parameter.name for parameter in port.keywords]
     spare = [name for name in by_name if not _stands_for_one_of(name, own, port)]
     offered = header.options or (mentioned(header, spare) if header.has_rest else [])
@@ -91,7 +91,7 @@ def _spec_names(count: int, own: list[str], ported: list[str]) -> list[str]:
     return names
 
 
-def _stands_for_one_of(keyword: str, own: list[str], port: PortCode) -> bool:
+def _stands_for_one_of(keyword: str, own: list[str], port: PortedFunction) -> bool:
     """Returns whether a parameter of the port matches one of the original's, by place or name."""
     by_place = [parameter.name for parameter in port.positional][: len(own)]
     return keyword in by_place or matching_name(keyword, own) is not None

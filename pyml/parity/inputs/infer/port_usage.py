@@ -49,7 +49,7 @@ _ELEMENT_TYPES = {
 
 
 @dataclass(frozen=True)
-class PortCode:
+class PortedFunction:
     """The parameters and the source of a ported function or method."""
 
     parameters: Sequence[inspect.Parameter]
@@ -57,7 +57,7 @@ class PortCode:
     is_lambda: bool = False
 
     @classmethod
-    def of(cls, loaded: Loaded) -> "PortCode":
+    def of(cls, loaded: Loaded) -> "PortedFunction":
         parameters = list(loaded.signature.parameters.values()) if loaded.signature else []
         is_lambda = getattr(loaded.function, "__name__", "") == "<lambda>"
         return cls(parameters, loaded.source, is_lambda)
@@ -170,7 +170,7 @@ PORT_RULES: list[TagRule[PortExpression]] = [
 _CALLED_BY_PORT = plain_rule("called by the port", Tag.HANDLE, "lambda x: x(1)")
 
 
-def read_calls(port: PortCode, slots: Mapping[str, str], clues: Clues) -> None:
+def read_calls(port: PortedFunction, slots: Mapping[str, str], clues: Clues) -> None:
     """Notes which arguments the port calls. MATLAB writes a call as it does a subscript."""
     for parameter in port.parameters:
         if parameter.name in slots and "Callable" in str(parameter.annotation):
@@ -180,7 +180,7 @@ def read_calls(port: PortCode, slots: Mapping[str, str], clues: Clues) -> None:
             clues.apply([slot], _CALLED_BY_PORT)
 
 
-def read_port(port: PortCode, slots: Mapping[str, str], clues: Clues) -> None:
+def read_port(port: PortedFunction, slots: Mapping[str, str], clues: Clues) -> None:
     """Notes all else that the port shows. `slots` has the slot of each of its parameters."""
     for parameter in port.parameters:
         if parameter.name in slots:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.inputs.infer.clues import Clues
-from pyml.parity.inputs.infer.port_usage import PortCode, read_calls, read_port
+from pyml.parity.inputs.infer.port_usage import PortedFunction, read_calls, read_port
 from pyml.parity.inputs.infer.tags import Tag, plain_rule
 from pyml.parity.inputs.infer.wording import read_wording
 
@@ -28,7 +28,9 @@ class Unknowns:
     source: Source  # the original's file, for its comments
     has_while_loop: bool
     read_original: Callable[[Clues], None]  # notes how the original uses them
-    ports: Sequence[tuple[PortCode, Mapping[str, str]]]  # each with the slot of each parameter
+    ports: Sequence[
+        tuple[PortedFunction, Mapping[str, str]]
+    ]  # each with the slot of each parameter
 
     @property
     def all_names(self) -> list[str]:

@@ -14,7 +14,7 @@ from pyml.parity.core.errors import log_tolerated, tolerated
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.classes import Classdef, Method
 from pyml.parity.inputs.infer.header import Header, Setting, header_of
-from pyml.parity.inputs.infer.port_usage import PortCode
+from pyml.parity.inputs.infer.port_usage import PortedFunction
 from pyml.parity.sides.port import objects
 from pyml.parity.sides.port.call import matching_name
 from pyml.parity.sides.port.signatures import signature_of
@@ -35,7 +35,7 @@ class Callee(NamedTuple):
     slots: Mapping[str, str]  # of each parameter that is passed by place
     objects: frozenset[str]  # the parameters that are objects of the class
     required: int  # how many of `slots` are always passed
-    port: PortCode
+    port: PortedFunction
     options: Sequence[Setting] = ()  # those that are passed
 
     @property
@@ -109,7 +109,7 @@ def callee_of(method: Method, described: Classdef, ported_class: Any, taken: set
         slots[stem] = next(name for name in spellings if name not in taken)
         taken.add(slots[stem])
     own_kind = _object_parameters(method, list(slots), described) if method.name else frozenset()
-    port = _with_whole_defaults_as_int(port or PortCode([], ""), len(slots))
+    port = _with_whole_defaults_as_int(port or PortedFunction([], ""), len(slots))
     return Callee(method, header, slots, own_kind, required, port)
 
 
@@ -129,7 +129,7 @@ def _object_parameters(method: Method, names: list[str], described: Classdef) ->
     return frozenset(found)
 
 
-def _port_of(method: Method, ported_class: Any) -> PortCode | None:
+def _port_of(method: Method, ported_class: Any) -> PortedFunction | None:
     """Returns the port of a method, without its `self`, or None if it has no signature to read."""
     member = objects.member_name(method.name, dir(ported_class)) if method.name else "__init__"
     function: Any = (
@@ -146,10 +146,10 @@ def _port_of(method: Method, ported_class: Any) -> PortCode | None:
     source = ""
     with tolerated(OSError, TypeError, SyntaxError):
         source = textwrap.dedent(inspect.getsource(function))
-    return PortCode(parameters, source)
+    return PortedFunction(parameters, source)
 
 
-def _with_whole_defaults_as_int(port: PortCode, count: int) -> PortCode:
+def _with_whole_defaults_as_int(port: PortedFunction, count: int) -> PortedFunction:
     """Returns the port with `int` on each of its first `count` parameters whose default is one.
 
     A class mostly stores a number such as `capacity=3`, so its code seldom shows that it counts.
@@ -158,4 +158,4 @@ def _with_whole_defaults_as_int(port: PortCode, count: int) -> PortCode:
         p.replace(annotation=int) if place < count and type(p.default) is int else p
         for place, p in enumerate(port.parameters)
     ]
-    return PortCode(parameters, port.source)
+    return PortedFunction(parameters, port.source)
