@@ -160,6 +160,8 @@ def _widenings(
         is_size = guess.layout == "scalar" and guess.extents
         if guess.kind not in ("real", "integer", "index") or is_size:
             continue
+        if clues.of[guess.name].has(Tag.GRAPH_WEIGHT):
+            continue
         if guess.words & _NARROWING_WORDS:
             words = guess.words - _NARROWING_WORDS | (
                 {"symmetric"} if "spd" in guess.words else set()

@@ -144,6 +144,12 @@ def _ends_of_a_range(expression: PortExpression) -> Iterable[str]:
     return ()
 
 
+def _beside_a_graph_search(expression: PortExpression) -> Iterable[str]:
+    """Returns every slot if this calls a search that cannot be interrupted once it has begun."""
+    is_search = expression.function in ("dijkstra", "shortest_path", "floyd_warshall")
+    return expression.slots.values() if is_search else ()
+
+
 PORT_RULES: list[TagRule[PortExpression]] = [
     TagRule(
         "factorised by the port",
@@ -164,6 +170,8 @@ PORT_RULES: list[TagRule[PortExpression]] = [
         _receiver_of("split strip lower upper encode replace startswith find"),
     ),
     TagRule("cast", Tag.CONVERTED_BY_PORT, "lambda x: x.astype(float)", _receiver_of("astype")),
+    TagRule("graph search", Tag.GRAPH_WEIGHT, "lambda x: dijkstra(x)", _beside_a_graph_search),
+    TagRule("graph weights", Tag.NONNEGATIVE, "lambda x: dijkstra(x)", _beside_a_graph_search),
     TagRule("less one", Tag.PORT_SUBTRACTS_ONE, "lambda y, x: y[x - 1]", _lessened_by_one),
     TagRule("end of a Python range", Tag.COUNT, "lambda x: range(x)", _ends_of_a_range),
 ]

@@ -83,6 +83,7 @@ class Tag(enum.Enum):
 
     # What the port does with it.
     CONVERTED_BY_PORT = "is converted to another class by the port"
+    GRAPH_WEIGHT = "may be a weight in a graph search, which a negative one can make endless"
     PORT_SUBTRACTS_ONE = "is a position from which the port takes 1"
     ZERO_BASED_AXIS = "is a dimension that the port counts from 0"
 
