@@ -71,17 +71,6 @@ class LiveReference(Reference, Protocol):
     def obstacle_behind(self, outcome: Outcome, only_outcome: bool) -> ParityError | None:
         """Returns why the original cannot run here, if this error is no refusal of an input."""
 
-    def sibling(self, target: Target) -> OpenReference:
-        """Returns another original with the same settings, which the caller must close."""
-
-    @property
-    def code(self) -> str:
-        """The name or anonymous function that Octave calls."""
-
-    @property
-    def method_table(self) -> str:
-        """A class's methods, written as pyml_play.m takes them; empty for anything else."""
-
     @property
     def written(self) -> set[str]:
         """The names of the files that it has written."""
@@ -96,12 +85,6 @@ class LiveReference(Reference, Protocol):
 
     @property
     def handle_calls(self) -> HandleCalls: ...
-
-
-class OpenReference(LiveReference, Protocol):
-    def open(self) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class HandleCalls(Protocol):

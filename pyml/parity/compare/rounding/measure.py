@@ -77,7 +77,7 @@ class Baseline:
         return np.where(self.each([other is None for other in others]), missing, numbers)
 
 
-class _Run(NamedTuple):
+class _ProbeRun(NamedTuple):
     """One probe of one case."""
 
     owner: int  # the case's place in its batch
@@ -106,7 +106,7 @@ class ProbeRunner:
         for _, alike in itertools.groupby(sorted(probes, key=_batch_key), _batch_key):
             batch = list(alike)
             runs = [
-                _Run(owner, probe, points)
+                _ProbeRun(owner, probe, points)
                 for owner, baseline in enumerate(baselines)
                 for probe in batch
                 if (points := self._points(baseline, probe))
@@ -130,8 +130,8 @@ class ProbeRunner:
         return nudger.along(probe)
 
     def _run_batch(
-        self, runs: list[_Run], baselines: Sequence[Baseline]
-    ) -> list[tuple[_Run, list[Outcome]]]:
+        self, runs: list[_ProbeRun], baselines: Sequence[Baseline]
+    ) -> list[tuple[_ProbeRun, list[Outcome]]]:
         """Returns each run with its outcomes, leaving out the kinds of probe that stall this side.
 
         A loop that waits for 1e-12, or for a whole number, may never end on nudged inputs.
@@ -173,7 +173,7 @@ class ProbeRunner:
         return Track(baseline.nudger.steps(probe), numbers, altered)
 
 
-def _arithmetic_for(runs: Sequence[_Run], baselines: Sequence[Baseline]) -> list[Channel]:
+def _arithmetic_for(runs: Sequence[_ProbeRun], baselines: Sequence[Baseline]) -> list[Channel]:
     """Returns the channels that give a batch another pi or another rounding mode, if it asks."""
     probe = runs[0].probe
     if probe.pi:

@@ -1,7 +1,8 @@
 """What the original's comments, and the spelling of its names, say about the arguments.
 
-Only two things are read in comments: the name of a class, and a clause that does nothing but state
-a requirement. Any looser match would let ordinary prose change a verdict.
+Comments are read for MATLAB's own terms, which are the name of a class and `NaN`, and for a clause
+that does nothing but state a requirement. Any looser match would let ordinary prose change a
+verdict.
 
 A slot is an argument, or a field of one.
 """
@@ -15,6 +16,8 @@ from pyml.parity.inputs.infer.clues import ARRAY, GRID, HINT, LIKELY, Clues
 from pyml.parity.inputs.infer.tags import Tag, TagRule
 
 _NARROW_CLASS = re.compile(r"\bu?int(?:8|16)\b")
+_NAN = re.compile(r"\bNaNs?\b")
+_DENIAL = re.compile(r"(?i)\b(?:no|none|not|never|cannot)\b|n't\b")
 # An argument with one of these tags is a setting, so a class in a comment is not about it.
 _SETTING_TAGS = (Tag.COUNT, Tag.SUBSCRIPT, Tag.LOGICAL, Tag.TEXT, Tag.POSITIVE, Tag.HANDLE)
 
@@ -64,11 +67,27 @@ COMMENT_RULES: list[TagRule[CommentedSlots]] = [
 ]
 
 
+def _data_said_to_hold_nan(commented: CommentedSlots) -> Iterable[str]:
+    """Returns the first slot if a clause names NaN and denies nothing.
+
+    `max` and `cummax` pass over NaN silently, so that only a comment shows that it is expected.
+    """
+    clauses = [clause for clause in re.split("[.;]", commented.comments) if _NAN.search(clause)]
+    return commented.slots[:1] if clauses and not any(map(_DENIAL.search, clauses)) else ()
+
+
+NAN_IN_COMMENT = TagRule(
+    "said to hold NaN", Tag.NAN, "% NaN marks a gap.\nout = max(x(:));", _data_said_to_hold_nan
+)
+
+
 def read_wording(source: Source, port_code: str, slots: Sequence[str], clues: Clues) -> None:
     """Notes what names and comments say. It comes last, as it depends on the other clues."""
     comments = "\n".join(re.findall(r"(?m)(?:^|[ \t;])[%#]+(.*)", source.text))
     _read_capitals(slots, clues)
     clues.apply(CommentedSlots(comments, slots), *COMMENT_RULES)
+    if not source.words & {"NaN", "nan", "isnan"}:  # else the code makes it, or shows where it is
+        clues.apply(CommentedSlots(comments, _data_slots(slots, clues)), NAN_IN_COMMENT)
     _read_classes(_named_classes(comments, source), source, port_code, slots, clues)
 
 

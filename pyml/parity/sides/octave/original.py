@@ -80,7 +80,6 @@ class Original:
         self._lasting = not _LASTING.isdisjoint(target.words)
         self._fresh = target.starts_afresh
         self._player = OctavePlayer(target)
-        self._pair = pair
         self._common = {"setup": pair.setup, "folder": str(pair.folder.resolve())}
         opening = {
             **self._common,
@@ -112,9 +111,6 @@ class Original:
     def usage(self) -> Usage:
         return self.session.usage(clears="clear" in self.target.words)
 
-    def sibling(self, target: Target) -> "Original":
-        return Original(self._pair, target, self._timeout)
-
     def channel(self, name: str) -> OctaveChannel:
         return _CHANNELS[name]()
 
@@ -124,14 +120,6 @@ class Original:
     @property
     def live(self) -> "Original":
         return self
-
-    @property
-    def code(self) -> str:
-        return self.copies.base.code
-
-    @property
-    def method_table(self) -> str:
-        return self._player.table
 
     @property
     def private_folders(self) -> list[tuple[Path, str]]:

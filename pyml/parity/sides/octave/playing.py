@@ -27,12 +27,12 @@ class OctavePlayer:
         )
         if described and _has_handle_default(described, target):
             listed += ", " * bool(listed) + "'pyml_shares', true"
-        self.table = f"struct({listed})" if described else ""
+        self._table = f"struct({listed})" if described else ""
 
     def code(self, own: str, forms: Sequence[Form]) -> str:
         """What to call for cases of these forms, in place of the original's `own` code."""
-        if self.table:  # a handle to a constructor would cost it its private access for good
-            given = f"@(varargin) {own}(varargin{{:}}), {self.table}"
+        if self._table:  # a handle to a constructor would cost it its private access for good
+            given = f"@(varargin) {own}(varargin{{:}}), {self._table}"
         elif own and is_played(forms):
             given = f"pyml_handle({octave_literal(own)}), []"
         else:

@@ -86,23 +86,6 @@ class PortPlayer:
         made = self._function(*self.built(given), **self.built(keywords))
         return self._played(made, calls, described) if described else made
 
-    def each_once(self, given: Sequence[Any], calls: list[Invocation]) -> None:
-        """For inference, as pyml_each_method.m. Raises unless every method answers in the end."""
-        assert self._loaded.classdef
-        made = self._function(*given)
-        waiting, problem = dict(enumerate(calls)), None
-        for first in [*range(len(calls))] * 3:
-            for place in (
-                [first, *(other for other in waiting if other != first)] if waiting else ()
-            ):
-                try:
-                    made, _ = self._step(made, calls[place], self._loaded.classdef.is_handle)
-                    waiting.pop(place, None)
-                except Exception as raised:
-                    problem = raised
-        if waiting and problem:
-            raise problem
-
     def _played(self, made: Any, calls: list[Invocation], described: Classdef) -> Any:
         values: list[Any] = []
         raised, method, held = [], "", {repeats.OWN: made}

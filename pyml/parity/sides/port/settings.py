@@ -12,7 +12,7 @@ _ABSENT = object()
 _PLAIN = (str, int, float, tuple)
 
 
-class _Setting(NamedTuple):
+class _LibrarySetting(NamedTuple):
     module: str
     read: Callable[[Any], Mapping[str, Any]]
     put: Callable[[Any, str, Any], object]
@@ -33,35 +33,37 @@ def _options(tree: Mapping[str, Any], start: str = "") -> dict[str, Any]:
 
 
 _KINDS = (
-    _Setting("os", lambda m: m.environ, lambda m, k, v: _put_item(m.environ, k, v)),
-    _Setting(
+    _LibrarySetting("os", lambda m: m.environ, lambda m, k, v: _put_item(m.environ, k, v)),
+    _LibrarySetting(
         "sys", lambda m: {"depth": m.getrecursionlimit()}, lambda m, _, v: m.setrecursionlimit(v)
     ),
-    _Setting("random", lambda m: {"state": m.getstate()}, lambda m, _, v: m.setstate(v)),
-    _Setting(
+    _LibrarySetting("random", lambda m: {"state": m.getstate()}, lambda m, _, v: m.setstate(v)),
+    _LibrarySetting(
         "locale", lambda m: {"all": m.setlocale(m.LC_ALL)}, lambda m, _, v: m.setlocale(m.LC_ALL, v)
     ),
-    _Setting(
+    _LibrarySetting(
         "decimal",
         lambda m: {name: getattr(m.getcontext(), name) for name in ("prec", "rounding")},
         lambda m, k, v: setattr(m.getcontext(), k, v),
     ),
     *(  # old code often puts back names that NumPy has dropped
-        _Setting(module, vars, lambda m, k, v: _put_item(vars(m), k, v))
+        _LibrarySetting(module, vars, lambda m, k, v: _put_item(vars(m), k, v))
         for module in ("builtins", "math", "numpy", "numpy.linalg", "scipy")
     ),
-    _Setting("numpy", lambda m: m.geterr(), lambda m, k, v: m.seterr(**{k: v})),
-    _Setting("numpy", lambda m: m.get_printoptions(), lambda m, k, v: m.set_printoptions(**{k: v})),
-    _Setting(  # as a plain dict, since reading its "backend" would choose one
+    _LibrarySetting("numpy", lambda m: m.geterr(), lambda m, k, v: m.seterr(**{k: v})),
+    _LibrarySetting(
+        "numpy", lambda m: m.get_printoptions(), lambda m, k, v: m.set_printoptions(**{k: v})
+    ),
+    _LibrarySetting(  # as a plain dict, since reading its "backend" would choose one
         "matplotlib",
         lambda m: {k: v for k, v in dict.items(m.rcParams) if k not in ("backend", "interactive")},
         lambda m, k, v: dict.__setitem__(m.rcParams, k, v),
     ),
-    _Setting("jax", lambda m: m.config.values, lambda m, k, v: m.config.update(k, v)),
-    _Setting("mpmath", lambda m: {"prec": m.mp.prec}, lambda m, k, v: setattr(m.mp, k, v)),
-    _Setting("pandas", lambda m: _options(m.options.d), lambda m, k, v: m.set_option(k, v)),
-    _Setting("sklearn", lambda m: m.get_config(), lambda m, k, v: m.set_config(**{k: v})),
-    _Setting(
+    _LibrarySetting("jax", lambda m: m.config.values, lambda m, k, v: m.config.update(k, v)),
+    _LibrarySetting("mpmath", lambda m: {"prec": m.mp.prec}, lambda m, k, v: setattr(m.mp, k, v)),
+    _LibrarySetting("pandas", lambda m: _options(m.options.d), lambda m, k, v: m.set_option(k, v)),
+    _LibrarySetting("sklearn", lambda m: m.get_config(), lambda m, k, v: m.set_config(**{k: v})),
+    _LibrarySetting(
         "torch", lambda m: {"type": m.get_default_dtype()}, lambda m, _, v: m.set_default_dtype(v)
     ),
 )
@@ -72,12 +74,12 @@ class OwnSettings:
     """What one port has changed. It holds while the port runs, and only then."""
 
     def __init__(self) -> None:
-        self._changed: dict[_Setting, dict[str, Any]] = {}
+        self._changed: dict[_LibrarySetting, dict[str, Any]] = {}
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[Callable[[], None]]:
         """Yields a function to call after an import, before the port can change what it brought."""
-        outer: dict[_Setting, tuple[ModuleType, dict[str, Any]]] = {}
+        outer: dict[_LibrarySetting, tuple[ModuleType, dict[str, Any]]] = {}
 
         def note() -> None:
             for kind in _KINDS:
