@@ -57,6 +57,7 @@ class Steps:
         self.columns: dict[Hashable, Column] = collections.defaultdict(Column)
 
     def add(self, other: "Steps") -> None:
+        """Adds the counts from another case, since a column is judged over all the cases."""
         for key, more in other.columns.items():
             column = self.columns[key]
             column.steps += more.steps

@@ -62,8 +62,8 @@ class Suspect:
         if not (shows_steps and shows_jumps):
             return
         movements = [
-            original.moved_by_narrow_probes(),
-            port.moved_by_narrow_probes(),
+            original.moved_by_rounding_probes(),
+            port.moved_by_rounding_probes(),
             CLEARLY * original.scatter(Purpose.SCATTER),
             port.scatter(Purpose.SCATTER),
         ]

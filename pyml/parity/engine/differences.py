@@ -100,7 +100,7 @@ def _find_others(check: Check, findings: Findings) -> Findings | Skip:
         unlike = _unlike(judge, findings.seen, first.study.difference)[:_MOST_EXAMINED]
         for ruling, is_alike in [(r, False) for r in unlike] + [(r, True) for r in alike[:1]]:
             if len(findings.differences) < _MOST_FAILURES:
-                other = _other(check, findings, ruling, is_alike)
+                other = _further_difference(check, findings, ruling, is_alike)
                 findings = replace(findings, differences=[*findings.differences, *other])
     return findings
 
@@ -182,7 +182,9 @@ def _diagnosed(found: Found, diagnosis: Diagnosis) -> Found:
     return replace(found, counterexample=written, explanations=explanations, diagnosis=diagnosis)
 
 
-def _other(check: Check, findings: Findings, ruling: Ruling, is_alike: bool) -> list[Found]:
+def _further_difference(
+    check: Check, findings: Findings, ruling: Ruling, is_alike: bool
+) -> list[Found]:
     """Returns this case as a further difference, or nothing if it is one of those known.
 
     `is_alike` says that it has the first one's symptom, but went wrong at another line. The cheap

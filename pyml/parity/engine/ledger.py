@@ -59,6 +59,10 @@ class Ledger:
         self._families: collections.Counter[str] = collections.Counter()
 
     def add(self, rulings: Sequence[Ruling]) -> None:
+        """Counts these rulings, and keeps the first clear-cut trials for the later phases.
+
+        Where the original draws random numbers, a repeat of an earlier call is not counted again.
+        """
         if self._bench.reference.draws:
             is_repeat = self.repeats.is_repeat
             rulings = [r for r in rulings if not is_repeat(r.trial.case, r.trial.original)]

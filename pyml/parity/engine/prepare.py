@@ -104,6 +104,10 @@ def _on_generated(
 def _supply(
     pair: Pair, inputs: Inputs | None, original: LiveReference, loaded: Loaded, settings: Settings
 ) -> Supply:
+    """Returns the cases for a pair that is not checked on real calls.
+
+    A spec with few possible inputs gives all of them, and any other is drawn from.
+    """
     seed, wanted = settings.seed or 0, settings.cases or DEFAULT_CASES
     if inputs:
         assembler = Assembler(inputs, original.derive, original.target)
@@ -157,6 +161,7 @@ def _on_real_calls(
     port: Port,
     settings: Settings,
 ) -> Prepared:
+    """Returns a check that is ready to run on the captured calls and on variations of them."""
     from pyml.parity.engine.calls.real import on_real_calls
 
     hints = _hints(original.target, port.loaded)

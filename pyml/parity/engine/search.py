@@ -27,6 +27,7 @@ _SHARE = 2 / 3  # of what is left of the pair's budget; the rest is for explaini
 
 
 def _search(check: Check, findings: Findings) -> Findings:
+    """Returns the findings after the sides are compared on the examples and the generated cases."""
     ready = check.ready
     inputs = parse_inputs(ready.scope.inputs) if ready.scope.inputs else None
     cases = check.settings.cases or ready.supply.wanted

@@ -60,6 +60,10 @@ class Symptom:
         return self.shown_in(filter(self._is_as_large, differences))
 
     def _is_as_large(self, other: Difference) -> bool:
+        """Returns whether another gap is not far smaller than the first.
+
+        Shrinking must not trade a plain difference for one that could be rounding.
+        """
         first = self.first
         if not (first.gap and other.gap and math.isfinite(first.gap + other.gap)):
             return True
@@ -89,6 +93,7 @@ def _relative(difference: Difference) -> float:
 
 
 def _traits(difference: Difference) -> tuple[object, ...]:
+    """Returns what a difference must keep while its input shrinks, to count as the same failure."""
     traits: tuple[object, ...] = (difference.kind, difference.output)
     if difference.kind in ("raised", "mutated"):
         return *traits, difference.detail.partition(":")[0]

@@ -66,9 +66,10 @@ class Sandbox(PortChannel):
         nodes = (node for each in self.definitions for node in ast.walk(each.node))
         names = {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}
         self._named = [(s, n) for s in self._scopes for n in names & {*s} if self._is_mutable(s[n])]
-        self._barred: dict[str, set[int]] = collections.defaultdict(set)
+        # Every file of the port's own code has an entry, even if none of its lines is harmful.
+        self._harmful_by_file: dict[str, set[int]] = collections.defaultdict(set)
         for definition in self.definitions:
-            self._barred[definition.file].update(self._harmful_lines(definition))
+            self._harmful_by_file[definition.file].update(self._harmful_lines(definition))
 
     def cost(self, trial: Trial) -> int:
         """Returns how many lines the port runs on a case; 0 if it answers otherwise here than
@@ -93,6 +94,8 @@ class Sandbox(PortChannel):
 
     @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
+        """Yields the port wrapped so that each call tries the next change, and can do no harm."""
+
         def confined(*arguments: Any, **keywords: Any) -> Any:
             change, self.steps = next(self._changes), 0
             tracing = sys.gettrace()
@@ -100,7 +103,7 @@ class Sandbox(PortChannel):
                 try:
                     changed = (change and change()) or function
                     with limited() if change else contextlib.nullcontext():
-                        sys.settrace(self._enter)
+                        sys.settrace(self._tracer_for)
                         return changed(*arguments, **keywords)
                 finally:
                     sys.settrace(tracing)
@@ -145,9 +148,10 @@ class Sandbox(PortChannel):
     def _is_mutable(self, value: object) -> bool:
         return isinstance(value, _MUTABLE) or type(value).__module__.partition(".")[0] in self._own
 
-    def _enter(self, frame: types.FrameType, *_: object) -> Any:
+    def _tracer_for(self, frame: types.FrameType, *_: object) -> Any:
         """Returns the line tracer for a call of the port's own code, and None for any other."""
-        return self._step if frame.f_code.co_filename in self._barred else None
+        is_own_code = frame.f_code.co_filename in self._harmful_by_file
+        return self._step if is_own_code else None
 
     def _step(self, frame: types.FrameType, event: str, argument: Any) -> Any:
         """Counts a line that is about to run, and stops the call if it is barred or one
@@ -157,7 +161,7 @@ class Sandbox(PortChannel):
         self.lines.add(place := (frame.f_code.co_filename, frame.f_lineno))
         if event == "exception" and argument[1] is not self._raised:
             self._raised, self.raised_at = argument[1], place
-        if self.steps > self._limit or place[1] in self._barred[place[0]]:
+        if self.steps > self._limit or place[1] in self._harmful_by_file[place[0]]:
             raise Stopped
         return self._step
 

@@ -116,7 +116,7 @@ def plainer(domain: Domain, sample: Sample) -> Iterator[Sample]:
         yield sample.with_arrays(arrays)
     for place, own in enumerate(options):
         for array in own:
-            yield _with(sample, {place: array})
+            yield _with_arrays_at(sample, {place: array})
     values = np.concatenate([array.ravel()[:50] for array in sample.arrays] or [np.zeros(0)])
     repeated, counts = np.unique(values, return_counts=True)
     for value, target in itertools.product(repeated[counts > 1][:6], (0, 1, 2)):
@@ -144,7 +144,7 @@ def closer(domain: Domain, sample: Sample, spread: float) -> Sample | None:
         drawn = least + (numbers - least) / (most - least) * spread * abs(least)
     drawn = np.where(is_wide, drawn, numbers)
     moved = {k: np.where(np.isfinite(a), np.interp(a, numbers, drawn), a) for k, a in real.items()}
-    return _with(sample, moved)
+    return _with_arrays_at(sample, moved)
 
 
 def edits(domain: Domain, sample: Sample) -> Iterator[Edit]:
@@ -167,11 +167,11 @@ def edited(domain: Domain, sample: Sample, changes: Sequence[Edit]) -> Sample:
         arrays[number].flat[place] = value
         if limits[number].symmetric:
             arrays[number].T.flat[place] = value
-    return _with(sample, arrays)
+    return _with_arrays_at(sample, arrays)
 
 
-def _with(sample: Sample, arrays: Mapping[int, Array]) -> Sample:
-    """Returns the sample with the arrays of these numbers replaced."""
+def _with_arrays_at(sample: Sample, arrays: Mapping[int, Array]) -> Sample:
+    """Returns the sample with the array at each of these places replaced."""
     return sample.with_arrays(arrays.get(k, a) for k, a in enumerate(sample.arrays))
 
 

@@ -61,6 +61,7 @@ def _first_unreadable(original: Node, other: Node | Opaque) -> Opaque | None:
 
 
 def _parts_of_figure(original: Node, other: Node | Opaque) -> Iterator[Part]:
+    """Yields the name of each thing to compare in two figures, with its value on either side."""
     wanted = original["axes"]
     given = [] if isinstance(other, Opaque) else other["axes"]
     unreadable = _first_unreadable(original, other)
@@ -75,6 +76,7 @@ def _parts_of_figure(original: Node, other: Node | Opaque) -> Iterator[Part]:
 
 
 def _parts_of_axes(original: Node, other: Node | Opaque, outer: Opaque | None) -> Iterator[Part]:
+    """Yields the name of each thing to compare in two axes, with its value on either side."""
     wanted, given = original["items"], []
     unreadable = _first_unreadable(original, other) or outer
     if not isinstance(other, Opaque):

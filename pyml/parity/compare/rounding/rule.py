@@ -229,7 +229,7 @@ def weigh(case: Baseline, original: Sensitivity, port: Sensitivity, limit: float
             break
     lost = (gap <= allowed) & (gap > case.declared + case.ulp * case.eps**-_LOST_DIGITS)
     if lost.any():  # a number that is zero but for rounding moves far more under a probe
-        moved = np.maximum(original.moved_by_narrow_probes(), port.moved_by_narrow_probes())
+        moved = np.maximum(original.moved_by_rounding_probes(), port.moved_by_rounding_probes())
         lost &= gap * CLEARLY**2 > finite(moved)
     return Weighed(gap, allowed, lost)
 

@@ -92,8 +92,12 @@ class Sensitivity:
         tracks = self.tracks_for(*purposes)
         return self.largest([gaps(at, track.numbers).max(axis=0) for _, at, track in tracks])
 
-    def moved_by_narrow_probes(self) -> Array:
-        """Returns the farthest that a tiny nudge or a run in the other precision moves a number."""
+    def moved_by_rounding_probes(self) -> Array:
+        """Returns how far each number moves under the probes that imitate rounding.
+
+        They nudge the inputs or pi by a few steps, or run in the other precision. A gap that is far
+        larger than this movement cannot be put down to rounding.
+        """
         return self.moved(*SLOPES, Purpose.CAST, Purpose.NUDGED_CAST, Purpose.PI)
 
     def secants(self, *purposes: Purpose) -> Iterator[tuple[Array, Array, float]]:

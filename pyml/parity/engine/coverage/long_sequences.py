@@ -74,7 +74,7 @@ class LongSequences:
         ).parameters
         self._expressions = [(side, side.expressions()) for side in (self._original, self._port)]
         self._size = next(size for size in self._inputs.sizes if size.name == repeats.CALLS)
-        self._held: set[str] = set()  # the arguments that are counts
+        self._count_arguments: set[str] = set()  # the arguments that are counts
         self._shares_kept: dict[int, float] = {}
         self._starts = self._drawn_starts()
         self._pairs = self._kinds()
@@ -212,7 +212,7 @@ class LongSequences:
             return {n for side, text in pairs for n in side.values(text, given)}
 
         known = found()
-        self._held.update(path for path, _, _ in numbers if found(path) != known)
+        self._count_arguments.update(path for path, _, _ in numbers if found(path) != known)
         literals = self._original.literals | self._port.literals
         if self._loaded.classdef:
             variables = {v.name for v in self._inputs.variables if v.whole}
@@ -236,11 +236,15 @@ class LongSequences:
         return [(kind, last) for kind in filling for last in dict.fromkeys([kind, *showing])]
 
     def _choices(self, group: Group) -> list[tuple[int, Variable]]:
-        """Returns the choices and flags of a call, each with its place among that
-        call's variables.
+        """Returns a call's choices and flags, each with its place among the call's variables.
+
+        A long sequence holds them steady, since a counter may only advance in one mode. An argument
+        that is itself a count is left out, as it is already fixed for the whole sequence.
         """
         variables = enumerate(group.item.variables)
-        return [(at, v) for at, v in variables if _options(v) and v.name not in self._held]
+        return [
+            (at, v) for at, v in variables if _options(v) and v.name not in self._count_arguments
+        ]
 
     def _sample(
         self,
@@ -264,7 +268,9 @@ class LongSequences:
             raise ParityError("no inputs could be drawn for so many")
         arrays, places = [array.copy() for array in drawn.arrays], self._inputs.places
         for place, variable in enumerate(self._inputs.variables):
-            if not repeats.is_per_call(variable) and (is_class or variable.name in self._held):
+            if not repeats.is_per_call(variable) and (
+                is_class or variable.name in self._count_arguments
+            ):
                 arrays[place] = base.arrays[place]
         arrays[places[repeats.ALIKE]] = np.zeros((1, 1))
         if is_class:
@@ -272,7 +278,7 @@ class LongSequences:
             arrays[places[repeats.METHOD]][...] = [*[filling.method] * (count - 1), last.method]
         group = self._groups[filling.method]
         for at, variable in enumerate(() if is_class else group.item.variables):
-            if variable.name in self._held:
+            if variable.name in self._count_arguments:
                 arrays[group.start + at][...] = base.arrays[at][..., None]
         for at, variable in self._choices(group) if filling.choice is not None else ():
             arrays[group.start + at][...] = (filling.choice or 0) % _options(variable)

@@ -35,6 +35,7 @@ _USUAL: dict[str, Any] = {
 
 
 def encode(recording: Recording) -> bytes:
+    """Returns a recording as it is stored: one line of JSON, and then the bytes of its arrays."""
     packer = Packer()
     forms: dict[tuple[Form, ...], int] = {}
     groups = {
@@ -56,6 +57,7 @@ def encode(recording: Recording) -> bytes:
 
 
 def decode(version: int, payload: bytes) -> Recording:
+    """Returns the recording in these stored bytes, which may be of any format so far."""
     text, _, data = payload.partition(b"\n")
     document = json.loads(text)
     unpacker = Unpacker(document["arrays"], data)
@@ -129,6 +131,7 @@ def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> R
 
 
 def _packed_form(form: Form) -> Json:
+    """Returns as JSON how one argument is handed to the port. `_form` reads it back."""
     return {
         "layout": form.layout,
         "role": form.role,
@@ -141,6 +144,7 @@ def _packed_form(form: Form) -> Json:
 
 
 def _form(packed: Json) -> Form:
+    """Returns the form that `_packed_form` stored."""
     return Form(
         layout=packed["layout"],
         role=packed["role"],

@@ -75,19 +75,19 @@ class NoiseRecorder:
         answered = [entry for entry in entries if not entry.outcome.error]
         numeric = self._with_floats(answered)
         first = _affordable(numeric[:_FIRST_CASES], _NARROW, effort)
-        self.along(first, _NARROW)
+        self.record_along(first, _NARROW)
         losses = self._losses(numeric, with_pi=any(_is_sensitive_to_pi(*each) for each in first))
         ranked = [(numeric[k], losses[k]) for k in np.argsort(losses, kind="stable")[::-1]]
         # Single precision has no room for steps so wide that the port could supply the slopes.
         noisy = [each for each, loss in ranked if loss > _NOISY or each[1].nudger.eps == SINGLE]
         lossy = [each for each, loss in ranked if loss > _LOSSY]
         for cases, probes in (noisy, _FEW), (lossy[:_LOSSIEST_CASES], _NARROW + _WIDE):
-            self.along(_affordable(cases, probes, effort), probes)
+            self.record_along(_affordable(cases, probes, effort), probes)
         # A port that loses no digits needs the wide probes at every lossy case, so the rest get
         # them only if all can.
         rest, probes = lossy[_LOSSIEST_CASES:], _FEW + _WIDE
         if len(_affordable(rest, probes, effort, 2 * _MOST_NUMBERS)) == len(rest):
-            self.along(rest, probes)
+            self.record_along(rest, probes)
         self._rule_out_jumps(answered[: effort.affordable(_MOST_WORK / 4)])
 
     def _rule_out_jumps(self, entries: Sequence[RecordedCase]) -> None:
@@ -110,12 +110,12 @@ class NoiseRecorder:
 
     def _losses(self, cases: Sequence[_Stored], with_pi: bool) -> list[float]:
         """Runs each case in the other precision, stores that, and returns its loss."""
-        self.along(cases, [CAST, SLOPE_OF_PI, CAST_OF_PI] if with_pi else [CAST])
+        self.record_along(cases, [CAST, SLOPE_OF_PI, CAST_OF_PI] if with_pi else [CAST])
         uncast = [(entry, baseline) for entry, baseline in cases if not entry.nearby[CAST.name]]
-        self.along(uncast, [CAST_OF_WHOLES])
+        self.record_along(uncast, [CAST_OF_WHOLES])
         return [_loss(*case) for case in cases]
 
-    def along(self, cases: Sequence[_Stored], probes: Sequence[NoiseProbe]) -> None:
+    def record_along(self, cases: Sequence[_Stored], probes: Sequence[NoiseProbe]) -> None:
         """Runs these probes on each case that lacks any of them, and stores the tracks there."""
         lacking = [
             (entry, baseline)

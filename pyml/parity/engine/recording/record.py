@@ -148,7 +148,7 @@ def _put_first(recording: Recording, witness: Trial, ready: Prepared, noise: Noi
     if not entry.outcome.error:
         baseline = entry.baseline(ready.bench.outputs)
         entry.layout = layout_of(baseline)
-        noise.along([(entry, baseline)], EVERY_PROBE)
+        noise.record_along([(entry, baseline)], EVERY_PROBE)
     for group in (recording.examples, recording.cases, recording.again):
         group[:] = [other for other in group if _identity(other) != _identity(entry)]
     recording.examples.insert(0, entry)

@@ -27,6 +27,7 @@ def unusable(pair: Pair, why: str) -> ParityError:
 
 
 def read(pair: Pair) -> Recording:
+    """Returns a pair's recording, or raises an error that says why it cannot be replayed."""
     file = file_of(pair)
     if not file.is_file():
         raise unusable(pair, "it has no recording")
@@ -39,6 +40,7 @@ def read(pair: Pair) -> Recording:
 
 
 def write(pair: Pair, recording: Recording) -> Path:
+    """Returns the file to which a pair's recording has been written. One too large is refused."""
     file, payload = file_of(pair), encode(recording)
     if len(payload) > sealed.MAX_BYTES:
         raise ParityError(

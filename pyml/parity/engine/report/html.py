@@ -16,6 +16,7 @@ _LONGEST_SOURCE = 30_000
 
 
 def to_html(results: Sequence[Result], seed: int) -> str:
+    """Returns the report of a whole run as one page, with users' text escaped."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("pyml.parity.engine.report", "templates"),
         autoescape=True,
@@ -44,6 +45,7 @@ def to_html(results: Sequence[Result], seed: int) -> str:
 
 
 def _versions(results: Sequence[Result]) -> dict[str, str]:
+    """Returns the version of each program that the run depended on, so that it can be repeated."""
     installed = importlib.metadata.version
     return {
         "Octave": ", ".join(sorted({result.octave for result in results})) or "not run",

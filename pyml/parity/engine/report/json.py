@@ -19,6 +19,7 @@ def to_json(results: Sequence[Result], seed: int) -> str:
 
 
 def _pair(result: Result) -> dict[str, Any]:
+    """Returns one pair's result as the JSON report holds it."""
     evidence = dataclasses.asdict(result.evidence)
     del evidence["gaps"], evidence["compared"]
     evidence["drowned"] = evidence["ill_conditioned"]  # its first name, which programs may read
@@ -47,6 +48,7 @@ def _pair(result: Result) -> dict[str, Any]:
 
 
 def _counterexample(example: Counterexample) -> dict[str, Any]:
+    """Returns a failing input as the JSON report holds it, with any further differences."""
     difference = example.difference
     return {
         "inputs": example.inputs,

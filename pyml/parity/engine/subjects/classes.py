@@ -52,6 +52,9 @@ class ClassSubject(FunctionSubject):
     def _with_inferred_calls(
         self, inputs: Inputs | None, original: LiveReference, loaded: Loaded
     ) -> tuple[Inputs, str]:
+        """Returns the spec with an inferred `call` for each ported method, and what it
+        leaves out.
+        """
         from pyml.parity.inputs.methods import infer_calls
         from pyml.parity.inputs.methods.callees import callable_methods
 
@@ -119,6 +122,9 @@ class ClassSubject(FunctionSubject):
         return [*lines, "obj"]
 
     def _octave_step(self, receiver: str, call: Invocation, is_shown: bool) -> str:
+        """Returns one call of a sequence as Octave code, for the user to reproduce a
+        failure with.
+        """
         if repeats.MADE in call.name:
             return f"{octave_literal(call)};"
         if call.name.startswith("set."):

@@ -102,7 +102,7 @@ class _OriginalRewriter:
                 self._assignment(node, self._statement(node, node, function, guards))
             elif node.type == "function_call" and block.type in ("block", "source_file"):
                 statement = self._statement(node, node, function, guards)
-                self._parts(node, statement, is_whole=False)
+                self._probe_operations(node, statement, with_itself=False)
                 site = ValueSite(SiteKind.STORE, statement, reads=statement.reads)
                 self._after(node, self._probe(site))
             elif node.type in ("if_statement", "elseif_clause", "while_statement"):
@@ -154,7 +154,7 @@ class _OriginalRewriter:
                 for guard in statement.guards:
                     guard.controls.add(path)
         is_plain = left.type == "identifier" and not self._parsed.update(node)
-        self._parts(right, statement, is_whole=not (is_several or is_plain))
+        self._probe_operations(right, statement, with_itself=not (is_several or is_plain))
         if probes:
             self._after(node, "; ".join(probes))
 
@@ -174,7 +174,7 @@ class _OriginalRewriter:
                 condition,
                 ValueSite(SiteKind.TEST, statement, "", statement.reads, starts_pass=is_loop),
             )
-            self._parts(condition, statement, is_whole=False)
+            self._probe_operations(condition, statement, with_itself=False)
             guards = (*guards, statement)
         self._block(node, function, guards)
 
@@ -194,24 +194,27 @@ class _OriginalRewriter:
         self._block(node, function, (*guards, statement))
         self._after(node, self._probe(ValueSite(SiteKind.LOOP, statement, "", reads)))
 
-    def _parts(self, node: Node, statement: SourceStatement, is_whole: bool = True) -> None:
-        """Wraps the operations and calls within an expression in probes.
+    def _probe_operations(
+        self, node: Node, statement: SourceStatement, with_itself: bool = True
+    ) -> None:
+        """Wraps each operation and call in a probe, so that a difference can be pinned on one.
 
-        `is_whole` is false where the node's own value is recorded otherwise, or cannot be.
+        `with_itself` is false where the node's own value is recorded otherwise, or cannot be.
         """
         is_table = node.type in ("matrix", "cell") and len(node.text or b"") > _LONGEST_TABLE
         if not self._with_parts or is_table or node.type == "lambda":
             return
+        # Inside a probe's call, `end` would no longer be the end of the array that is subscripted.
         if node.type == "arguments" and any(parser.descendants(node, "end_keyword")):
             return
         is_field = node.parent is not None and node.parent.type == "field_expression"
-        if is_whole and (_is_operation(node) or (_callee(node) and not is_field)):
+        if with_itself and (_is_operation(node) or (_callee(node) and not is_field)):
             text = self._parsed.written(node)
             self._wrap(
                 node, ValueSite(SiteKind.PART, statement, text, _reads(node), call=_callee(node))
             )
         for child in node.named_children:
-            self._parts(child, statement, node.type != "function_call")
+            self._probe_operations(child, statement, node.type != "function_call")
 
     def _statement(
         self,

@@ -72,6 +72,8 @@ class _PeakMemory(PortChannel):
 
     @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
+        """Yields the port wrapped so that each call notes the most memory that it took."""
+
         def measured(*arguments: Any, **keywords: Any) -> Any:
             was_tracing = tracemalloc.is_tracing()
             tracemalloc.start()

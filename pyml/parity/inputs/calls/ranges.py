@@ -34,6 +34,7 @@ class Range(NamedTuple):
 
     @property
     def is_all_whole(self) -> bool:
+        """Whether every column holds whole numbers, so that a variation must hold them too."""
         return bool(self.limits.whole.all())
 
     def allows(self, array: Array) -> Array:

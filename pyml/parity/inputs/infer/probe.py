@@ -112,7 +112,10 @@ class Prober:
 
     @contextlib.contextmanager
     def watching(self, channel: Channel) -> Iterator[None]:
-        """Within this, probes are run with a further channel."""
+        """Within this, every probe is also run with this channel, which may edit the original.
+
+        Inference uses it to run the same probes on a copy in which each Inf and NaN is finite.
+        """
         usual, self.request = self.request, self.request.watching(channel)
         try:
             yield
@@ -191,7 +194,10 @@ class Prober:
             return [*self._run(before), *[stalled] * lost, *self._run(after)]
 
     def outcomes(self, probes: Sequence[Case]) -> list[Outcome]:
-        """Returns what the original does with each probe. Raises `Stalled` at one that hangs."""
+        """Returns what the original does with each probe. Raises `Stalled` at one that hangs.
+
+        Every probe reaches Octave through here, so the prober of a class overrides only this step.
+        """
         return self.original.run(probes, self.request)
 
     def cases_run(self, answer: ProbeAnswer) -> list[Case]:
@@ -241,6 +247,7 @@ def sample(
 
 
 def _health(case: Case, outcome: Outcome, may_be_empty: bool) -> Health:
+    """Returns how good the original's answer to a probe is, by which plans are compared."""
     if outcome.error:
         return Health.REFUSED
     arrays = flatten(outcome.values).arrays

@@ -216,7 +216,7 @@ def _with_counts(guesses: tuple[Guess, ...]) -> Iterator[InputPlan]:
 
 
 def _with_dependent_length(guesses: tuple[Guess, ...]) -> Iterator[InputPlan]:
-    """Yields plans in which one vector at a time has a length of its own, at every length."""
+    """Yields plans in which one vector at a time is the dependent one, at every length."""
     for guess in guesses:
         if guess.layout in ("row", "column") and sum(bool(g.extents) for g in guesses) > 1:
             plan = InputPlan(guesses, {0: 3}).changed(guess, extents=(Extent.of(_DEPENDENT),))
