@@ -70,6 +70,7 @@ class Prepared:
 
     @property
     def bench(self) -> Bench:
+        """The two sides, ready to be run on the same cases."""
         return self.judge.bench
 
     @property

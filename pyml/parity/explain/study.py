@@ -153,10 +153,14 @@ class Study:
         return not after.gap or after.keeps(before)
 
     def agrees(self, trial: Trial) -> bool:
-        """Returns whether a new trial shows neither the symptom nor any other difference."""
-        if trial.difference or trial.original.error or trial.port.changed is not None:
+        """Returns whether a new trial shows neither the symptom nor any other difference.
+
+        Only such a trial is evidence that an experiment has removed the cause.
+        """
+        changed_an_argument = trial.port.changed is not None
+        if trial.difference or trial.original.error or changed_an_argument:
             return False
-        if self.difference.kind == "custom":
+        if self.difference.kind == "custom":  # the user's own `compare` has passed it
             return not trial.port.error
         return distance(self.bench.outputs, trial, trial.port).is_negligible
 

@@ -25,10 +25,10 @@ def single_precision_error(case: Baseline, error: Array) -> Array:
 
 
 def of_original(case: Baseline, original: Sensitivity, conditioning: Array) -> tuple[Array, Array]:
-    """Returns the original's noise, and the size of steps in its answer that may or may not be so.
+    """Returns the original's noise, and the size of jumps in its answer that may be noise or meant.
 
-    Noise grows as precision falls, as in 1 - sigmoid(30). A step that is meant, as to whole cents,
-    does not. So a step is left open only where the original cannot be run in single precision.
+    Noise grows as precision falls, as in 1 - sigmoid(30). A jump that is meant, as to whole cents,
+    does not. So a jump is left in doubt only where the original cannot be run in single precision.
     """
     size, error = abs(original.numbers), original.moved(Purpose.CAST)
     nudged_error = original.moved(Purpose.NUDGED_CAST) / probes.NUDGED_CASTS[0].steps[0]

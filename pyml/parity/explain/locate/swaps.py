@@ -80,7 +80,7 @@ def first_proven(
     unported = [
         site
         for site, own in case.original.of.items()
-        if any(_is_missing_from_port(case, e) for e in own[-40:])
+        if any(_is_worth_swapping_in(case, e) for e in own[-40:])
     ]
     swaps = [
         swap for site in [*sites][-_MOST_SITES:] for swap in _swaps(matching, case, site, unported)
@@ -116,9 +116,11 @@ def first_proven(
     return None
 
 
-def _is_missing_from_port(case: TracedTrial, event: Event) -> bool:
-    """Whether no variable of the port's has this value of the original's, so it is worth swapping
-    in.
+def _is_worth_swapping_in(case: TracedTrial, event: Event) -> bool:
+    """Returns whether a value of the original's may be one that no variable of the port holds.
+
+    A common value, such as 0, could be held by chance, so it is always tried. One that the port
+    only has within an expression does not count as held.
     """
     if event.value is None or not event.value.is_distinctive:
         return event.value is not None

@@ -70,6 +70,7 @@ class Assembler:
             name: constructions.recipe(name, inputs.derivations, classes)
             for name in self._arguments
         }
+        # For each argument that is an object made by a `let`, how each side builds its own.
         self._recipes = {name: recipe for name, recipe in found.items() if recipe}
         self._evaluated: dict[str, list[Value]] = {}  # the choices that are code, by variable
         self._seen: list[Row] = []  # the first rows, which tell the forms of what `let` makes
@@ -368,12 +369,18 @@ class Assembler:
                 form = seen if form is None else after_let(form, seen)
             found.append(form._replace(keyword=keyword))
         if self._is_sequence:
-            steps = [item_assembler._signature(name) for name, _, item_assembler in self._callees()]
-            if repeats.SEVERAL in self.inputs.places:
-                steps += [(f"{repeats.OTHER}.{name}", form) for name, form in steps]
-                constructor = Form(parts=tuple(zip(self._arguments, found, strict=True)))
-                for receiver in (repeats.OWN, repeats.OTHER):
-                    steps.append((receiver + repeats.MADE + self._subject, constructor))
-            callees = Form(parts=tuple(steps))
-            found.append(Form("list", parts=(("", callees),), keyword=SEQUENCE))
+            found.append(self._sequence_form(found))
         return tuple(found)
+
+    def _sequence_form(self, arguments: Sequence[Form]) -> Form:
+        """Returns the form of a sequence of calls, whose parts are the signatures by name.
+
+        With several objects, a call may be on the other one, or make either anew from `arguments`.
+        """
+        steps = [item_assembler._signature(name) for name, _, item_assembler in self._callees()]
+        if repeats.SEVERAL in self.inputs.places:
+            steps += [(f"{repeats.OTHER}.{name}", form) for name, form in steps]
+            constructor = Form(parts=tuple(zip(self._arguments, arguments, strict=True)))
+            for receiver in (repeats.OWN, repeats.OTHER):
+                steps.append((receiver + repeats.MADE + self._subject, constructor))
+        return Form("list", parts=(("", Form(parts=tuple(steps))),), keyword=SEQUENCE)

@@ -13,6 +13,7 @@ from pyml.parity.inputs.limits import Limits
 from pyml.parity.inputs.properties import DISTINCT, SORTED, SYMMETRIC, positive_definite
 
 SMALLEST_VALUE = 1e-6
+_TINY_RANGE = 100 * SMALLEST_VALUE  # for a range that ends below this, the floor is relative
 _SPD_CONDITION = 50  # the condition number that drawing aims at; edits may double it
 _PROPERTIES_BY_WORD = {
     "unique": (DISTINCT,),
@@ -24,11 +25,14 @@ STRUCTURE = frozenset(_PROPERTIES_BY_WORD)  # the words that speak of a whole ar
 
 
 def smallest_magnitude(low: Any, high: Any) -> Any:
-    """Returns the least non-zero magnitude to draw: 1e-6, unless the range asks for less."""
+    """Returns the least non-zero magnitude to draw: 1e-6, unless the range asks for less.
+
+    Smaller values would be unlike the user's data, and would show underflow in place of mistakes.
+    """
     low, high = np.abs(1.0 * low), np.abs(1.0 * high)
     top = np.maximum(low, high)
     ends = np.minimum(np.where(low > 0, low, np.inf), np.where(high > 0, high, np.inf))
-    return np.minimum(ends, np.where(top < 100 * SMALLEST_VALUE, top, 1) * SMALLEST_VALUE)
+    return np.minimum(ends, np.where(top < _TINY_RANGE, top, 1) * SMALLEST_VALUE)
 
 
 def allowed(variable: Variable, values: Array, low: Any, high: Any) -> Array:

@@ -91,12 +91,14 @@ def guesses_by_slot(reading: Reading, declared: Mapping[str, str]) -> dict[str, 
 def _declared_guess(name: str, declaration: str, is_size: bool) -> Guess:
     """Returns the guess that repeats a declaration, and raises if the user made a mistake in it."""
     text = declaration.strip()
-    symbols = tuple(dict.fromkeys([*[name] * is_size, *_sizes_in(text)]))
+    own_size = [name] if is_size else []
+    symbols = tuple(dict.fromkeys([*own_size, *_sizes_in(text)]))
     layout = "scalar" if text[:1] != "(" else "matrix" if "," in text else "column"
     extents = (Extent.of(0),) * len(symbols)
     guess = Guess(name, "declared", layout, extents, declaration=text, symbols=symbols)
+    # A probe's spec has fixed sizes and calls the slot `x`. An error should give the user's name.
     for _, spec in InputPlan((guess,), {0: _CHECKED_SIZE}).pinned(0):
-        parse_inputs(name + spec[1:])
+        parse_inputs(name + spec.removeprefix("x"))
     return guess
 
 

@@ -59,6 +59,7 @@ class Knobs:
         self.whole = whole.astype(bool)
         self.is_size = np.array([knob.kind == "size" for knob in self._knobs], bool)
         self.is_element = np.array([knob.kind in ("real", "imag") for knob in self._knobs], bool)
+        # The least magnitude that each knob may have, other than 0.
         self.least = np.where(self.is_element, smallest_magnitude(self.low, self.high), 0)
 
     def __len__(self) -> int:
@@ -77,7 +78,11 @@ class Knobs:
         return np.asarray(np.minimum(np.maximum(at, self.low), self.high) + 0.0)
 
     def steps(self, at: Array, relative: float) -> Array:
-        """Returns for each knob a change of about this share of its value, which is never 0."""
+        """Returns a small move for each knob, by which the search feels its way to a branch.
+
+        The move is about the share `relative` of the knob's value, or of its range if the value is
+        0.
+        """
         span = np.minimum(self.high - self.low, 10)
         steps: Array = np.maximum(relative, self.grain) * np.where(at == 0, span, np.abs(at))
         steps = np.where(np.abs(at) <= self.least, np.maximum(steps, self.least), steps)
