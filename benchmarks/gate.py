@@ -1,7 +1,7 @@
 """Compare each pair's verdict, cause and line with those committed in gate.tsv.
 
     python benchmarks/gate.py            every pair; exits 1 if any result has changed
-    python benchmarks/gate.py --quick    one pair in eight, as CI runs it
+    python benchmarks/gate.py --quick    one pair in nine, as CI runs it
     python benchmarks/gate.py --update   accept the new results, to be reviewed in the diff
 
 The pairs are the labelled corpus, the rare branches and the mistakes for locating. The committed
@@ -31,7 +31,7 @@ from pyml.parity.engine.workers import run_pairs
 HERE = Path(__file__).resolve().parent
 COMMITTED = HERE / "gate.tsv"
 CORPUS = HERE.parent / "tests" / "corpus"
-QUICK_SHARE = 8
+QUICK_SHARE = 9  # odd, since right and wrong ports alternate among the rare branches
 
 
 class Row(NamedTuple):
