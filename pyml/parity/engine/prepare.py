@@ -92,8 +92,14 @@ def _on_generated(
         bench.spare_time = supply.feed.draw_ahead
     if spec := supply.spec:
         unanswered = subject.unanswered(spec.inputs, original, bench.request, supply.feed.first)
-        scope = _with_unpassed_counts(scope.adding((), [unanswered]), spec, subject.target, loaded)
+        scope = scope.adding((), [unanswered])
         supply = replace(supply, examples=[*supply.examples, *map(spec.assembler.padded, beyond)])
+        if repeats.ALIKE in spec.inputs.places:
+            from pyml.parity.engine.coverage.long_sequences import LongSequences
+
+            sequences = LongSequences(spec, subject.target, loaded)
+            scope = scope.adding(sequences.notes, [sequences.omission])
+            supply = replace(supply, long_sequences=sequences)
     if not settings.cases:
         supply = replace(supply, wanted=affordable_cases(original, bench, first))
     judge = judge_for(pair, bench, is_guessed, settings.timeout)
@@ -127,16 +133,6 @@ def _supply(
     drawn, is_whole = draw_examples(pair.inputs, wanted, seed)
     cases = list(map(feeds.case_of, drawn))
     return Supply(feeds.ListedFeed(cases, is_whole, seed, original), examples)
-
-
-def _with_unpassed_counts(scope: Scope, spec: SpecDomain, target: Target, loaded: Loaded) -> Scope:
-    """Returns the scope with any count in the code that no sequence of calls can get past."""
-    if repeats.ALIKE not in spec.inputs.places:
-        return scope
-    from pyml.parity.engine.coverage.long_sequences import LongSequences
-
-    sequences = LongSequences(spec, target, loaded)
-    return scope.adding(sequences.notes, [sequences.omission])
 
 
 def _after_real_calls(

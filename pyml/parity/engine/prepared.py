@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from pyml.parity.compare.custom import OwnComparison
 from pyml.parity.compare.judge import Judge, Observer
@@ -17,6 +18,9 @@ from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.port import load
 from pyml.parity.sides.reference import Reference
 
+if TYPE_CHECKING:
+    from pyml.parity.engine.coverage.long_sequences import LongSequences
+
 
 @dataclass(frozen=True)
 class Supply:
@@ -28,6 +32,7 @@ class Supply:
     spec: SpecDomain | None = None  # the declared or inferred inputs
     around: Callable[[Case], Domain | None] = lambda case: None  # a real call or a variation
     steered: Sequence[Case] = ()  # in a replay, those that steering found when it was recorded
+    long_sequences: "LongSequences | None" = None  # where a case is a sequence of calls
 
     @property
     def first(self) -> list[Case]:

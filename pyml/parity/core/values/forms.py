@@ -239,3 +239,13 @@ def char_array(codes: Array) -> Value:
 def char_codes(text: str) -> Array:
     data = bytes_of(text)
     return np.frombuffer(data, "S1").reshape(1 if data else 0, len(data))
+
+
+def of_call(arguments: Iterable[Form]) -> Form:
+    """Returns the form of one call of a method or constructor, whose arguments go by place."""
+    return Form(parts=tuple(("", form) for form in arguments))
+
+
+def of_sequence(calls: Iterable[tuple[str, Form]]) -> Form:
+    """Returns the form of a sequence of calls, given the form of each call by its name."""
+    return Form("list", parts=(("", Form(parts=tuple(calls))),), keyword=SEQUENCE)

@@ -51,7 +51,9 @@ class CoverageMeter:
         failed on them.
         """
         cases = [trial.case for trial in self.trials[:_CHECKED]]
-        if not (cases and (branch_map.sites or branch_map.is_port)):
+        # Code of the port's own may run though no name leads to it, and only a run can show that.
+        may_find_code = branch_map.is_port and sum(cost(case, None) for case in cases) < _BUDGET
+        if not (cases and (branch_map.sites or may_find_code)):
             return []
         try:
             return branch_map.run(cases, answers=True)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from pyml.parity.core.coverage import Coverage
 from pyml.parity.core.model import DEFAULT_CASES
-from pyml.parity.core.spec.repeats import ALIKE
 from pyml.parity.engine.coverage.meter import CoverageMeter
 from pyml.parity.engine.coverage.steering import Steering
 from pyml.parity.engine.findings import Findings
@@ -31,13 +30,10 @@ def _measure(check: Check, findings: Findings) -> Findings | Skip:
 def _long_sequences(check: Check, findings: Findings) -> Findings | Skip:
     """Fills each window that the code counts up to, which no search by small steps would do."""
     ready, meter = check.ready, findings.branches
-    if not ((spec := ready.supply.spec) and ALIKE in spec.inputs.places):
+    if not (sequences := ready.supply.long_sequences):
         return Skip("the cases are not sequences of calls")
     if meter is None or findings.searched.evidence.whole_domain:
         return _NOT_MEASURED
-    from pyml.parity.engine.coverage.long_sequences import LongSequences
-
-    sequences = LongSequences(spec, check.target, ready.bench.port.loaded)
     return findings.with_difference(sequences.compare(meter, ready.seed))
 
 

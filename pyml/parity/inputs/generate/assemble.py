@@ -354,7 +354,7 @@ class Assembler:
 
     def _signature(self, name: str) -> tuple[str, Form]:
         """Returns the name of a method or constructor, with the forms of its arguments."""
-        return name, Form(parts=tuple(("", form) for form in self._argument_forms()))
+        return name, forms.of_call(self._argument_forms())
 
     def _argument_forms(self) -> tuple[Form, ...]:
         """Returns how the port gets each argument: as declared, or else as `let` made it."""
@@ -383,4 +383,4 @@ class Assembler:
             constructor = Form(parts=tuple(zip(self._arguments, arguments, strict=True)))
             for receiver in (repeats.OWN, repeats.OTHER):
                 steps.append((receiver + repeats.MADE + self._subject, constructor))
-        return Form("list", parts=(("", Form(parts=tuple(steps))),), keyword=SEQUENCE)
+        return forms.of_sequence(steps)

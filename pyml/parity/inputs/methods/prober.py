@@ -13,7 +13,8 @@ import numpy as np
 from pyml.parity.core.errors import Stalled
 from pyml.parity.core.model import Case, Form, Outcome
 from pyml.parity.core.spec import parse_outputs, repeats
-from pyml.parity.core.values import SEQUENCE, Construction, Invocation, Value, cell, fingerprint
+from pyml.parity.core.values import Construction, Invocation, Value, cell, fingerprint
+from pyml.parity.core.values.forms import of_call, of_sequence
 from pyml.parity.inputs.infer.probe import ProbeAnswer, Prober
 from pyml.parity.inputs.methods.callees import Callee
 from pyml.parity.sides.port import Loaded
@@ -109,9 +110,8 @@ class MethodProber(Prober):
         for method in calls:
             given, given_forms = self._arguments(probe, method)
             steps.append(Invocation((method.name, *(form.keyword for form in given_forms)), given))
-            step_forms.append((method.name, _call_form(given_forms)))
-        listed = Form("list", parts=(("", Form(parts=tuple(step_forms))),), keyword=SEQUENCE)
-        return Case((*values, cell(steps)), (*forms, listed), probe.stream)
+            step_forms.append((method.name, of_call(given_forms)))
+        return Case((*values, cell(steps)), (*forms, of_sequence(step_forms)), probe.stream)
 
     def _arguments(self, probe: Case, callee: Callee) -> tuple[tuple[Value, ...], tuple[Form, ...]]:
         """Returns the values and the forms that a probe passes to the constructor or a method."""
@@ -130,11 +130,7 @@ class MethodProber(Prober):
         values, forms = self._arguments(probe, self._constructor)
         name = self.original.target.code
         made = Construction((name, *(form.keyword for form in forms)), values)
-        return made, Form("object", parts=((name, _call_form(forms)),))
-
-
-def _call_form(arguments: Sequence[Form]) -> Form:
-    return Form(parts=tuple(("", form) for form in arguments))
+        return made, Form("object", parts=((name, of_call(forms)),))
 
 
 def _numbers(played: Sequence[PlayedSequence]) -> Iterator[Value]:

@@ -1,6 +1,7 @@
 """What the instrumented code of a port calls at its branches. Every test keeps its value."""
 
 import contextlib
+import functools
 import math
 import operator
 from collections.abc import Callable
@@ -16,6 +17,7 @@ _BOOL = np.dtype(bool)
 _MOST_ITEMS = 24
 _MOST_SHIFTS = 200
 _UNEQUAL_LENGTHS = 1e6  # mismatches: the lengths must fit first
+_ENTERED_ONCE = Visit(1, 0, math.inf, math.inf)
 
 
 class TooLong(BaseException):
@@ -34,7 +36,11 @@ class Probe:
         return trace
 
     def block(self, slot: int) -> None:
-        self._note(slot, math.inf)
+        if slot in self._visits:
+            self._note(slot, math.inf)
+        else:
+            self._work += 1
+            self._visits[slot] = _ENTERED_ONCE
 
     def truth(self, slot: int, value: Any) -> Any:
         is_number = isinstance(value, _NUMBERS) and not isinstance(value, _TRUTHS)
@@ -187,8 +193,23 @@ def _difference(left: Any, right: Any) -> Any:
 
 
 def _apart(whole: Any, part: Any, test: str) -> tuple[float, float] | None:
-    """How many places keep `part` from being the same as `whole`, or its start, its end or a part
-    of it; and the difference at the first."""
+    """Returns what `_mismatches` does. Words and shapes recur in every call, so theirs is kept."""
+    if _is_word_or_shape(whole) and _is_word_or_shape(part):
+        return _remembered_mismatches(whole, part, test)
+    return _mismatches(whole, part, test)
+
+
+def _is_word_or_shape(value: Any) -> bool:
+    if type(value) not in (str, tuple) or len(value) > _MOST_ITEMS:
+        return False
+    return type(value) is str or set(map(type, value)) <= {int}
+
+
+def _mismatches(whole: Any, part: Any, test: str) -> tuple[float, float] | None:
+    """Returns how many places keep `part` from matching `whole`, and the difference at the first.
+
+    By `test`, it must be the same as `whole`, or its start, its end or any part of it.
+    """
     first, second = _numbers(whole), _numbers(part)
     if first is None or second is None or isinstance(whole, str) != isinstance(part, str):
         return None
@@ -204,3 +225,6 @@ def _apart(whole: Any, part: Any, test: str) -> tuple[float, float] | None:
     best = differences[np.count_nonzero(differences, axis=1).argmin()]
     wrong = best[best != 0]
     return len(wrong), float(wrong[0]) if len(wrong) else 0.0
+
+
+_remembered_mismatches = functools.lru_cache(maxsize=1024)(_mismatches)
