@@ -134,7 +134,10 @@ class WorkFolder:
         if not source.is_relative_to(self.root):
             self.usage.listed.add(source)
             twin = self.twin(path)
-            names -= {gone.name for gone in (*self._taken, *self._stamps) if gone.parent == twin}
+            own = {name: twin / name for name in names} if self._taken or self._stamps else {}
+            names -= {
+                n for n, place in own.items() if place in self._taken or place in self._stamps
+            }
             names.update(_names_in(twin))
         return sorted(names)
 

@@ -146,3 +146,7 @@ class BranchMap:
         """Whether every test that was met has gone both ways in several unrelated cases."""
         tests = (site for site in self.cases_at if self.sites[site].kind != "block")
         return all(self.unrelated[2 * site + side] >= RARE for site in tests for side in (0, 1))
+
+    @property
+    def has_tests(self) -> bool:
+        return any(site.kind != "block" for site in self.sites)

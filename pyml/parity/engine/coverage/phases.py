@@ -21,6 +21,9 @@ def _measure(check: Check, findings: Findings) -> Findings | Skip:
         return Skip("no case was compared, or no branch is wanted")
     meter = CoverageMeter(check.ready.judge, findings.searched.clear_cut)
     for branch_map in meter.maps:
+        # A plot is dear to make again, and code with no test has no other way to go.
+        if check.ready.reference.plots and branch_map.is_complete and not branch_map.has_tests:
+            continue
         meter.extend(branch_map, _TRACED_AT_FIRST)
         if not branch_map.has_no_rare_branch:
             meter.extend(branch_map, _TRACED_IF_RARE)

@@ -12,12 +12,13 @@ import numpy as np
 from pyml.parity.core.coverage import MOST_WORK, BranchTrace, Visit
 
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
+_MEASURABLE = (*_NUMBERS, complex, np.complexfloating, np.ndarray, str, list, tuple)
+_LARGEST_FLOAT = 10**308
 _TRUTHS = (bool, np.bool_)
 _BOOL = np.dtype(bool)
 _MOST_ITEMS = 24
 _MOST_SHIFTS = 200
 _UNEQUAL_LENGTHS = 1e6  # mismatches: the lengths must fit first
-_ENTERED_ONCE = Visit(1, 0, math.inf, math.inf)
 
 
 class TooLong(BaseException):
@@ -36,11 +37,11 @@ class Probe:
         return trace
 
     def block(self, slot: int) -> None:
-        if slot in self._visits:
-            self._note(slot, math.inf)
-        else:
-            self._work += 1
-            self._visits[slot] = _ENTERED_ONCE
+        self._work += 1
+        if self._work > MOST_WORK:
+            raise TooLong
+        seen = self._visits.get(slot)
+        self._visits[slot] = _entered(seen.times + 1 if seen else 1)
 
     def truth(self, slot: int, value: Any) -> Any:
         is_number = isinstance(value, _NUMBERS) and not isinstance(value, _TRUTHS)
@@ -54,8 +55,12 @@ class Probe:
     def compare(self, slot: int, relation: str, left: Any, right: Any) -> Any:
         holds = getattr(operator, relation)(left, right)
         self._kept[slot] = right  # for the next link of a chain
-        if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
+        if type(left) is int and type(right) is int and abs(left - right) < _LARGEST_FLOAT:
+            self._note(slot + (not holds), float(left - right))
+        elif isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
             self._note(slot + (not holds), _float(left) - _float(right))
+        elif type(holds) is bool and not isinstance(left, _MEASURABLE):
+            self._note(slot + (not holds), math.inf)
         elif isinstance(holds, _TRUTHS) and (apart := _apart(left, right, "same")):
             self._note(slot + (not holds), apart[1], 1, apart[0])
         else:
@@ -117,13 +122,13 @@ class Probe:
         self._work += 1
         if self._work > MOST_WORK:
             raise TooLong
-        residual = math.inf if math.isnan(residual) else residual
+        residual = residual if residual == residual else math.inf
         total = abs(residual) + others
         if seen := self._visits.get(slot):
             times, total = times + int(seen.times), total + seen.total
             if (seen.mismatches, abs(seen.residual)) <= (mismatches, abs(residual)):
                 mismatches, residual = seen.mismatches, seen.residual
-        self._visits[slot] = Visit(times, mismatches, residual, total)
+        self._visits[slot] = tuple.__new__(Visit, (times, mismatches, residual, total))
 
     def _sameness(self, slot: int, whole: Any, part: Any, test: str) -> None:
         if apart := _apart(whole, part, test):
@@ -147,6 +152,12 @@ class Probe:
                     self._note(slot + side, math.inf, times)
         elif str(getattr(holds, "dtype", "")).endswith("bool") and not _is_symbolic(holds):
             self._elements(slot, np.array(holds.tolist(), bool), None)  # another library's array
+
+
+@functools.lru_cache(maxsize=1024)
+def _entered(times: float) -> Visit:
+    """Returns the visit of a block, which is no nearer to one way than to the other."""
+    return Visit(times, 0, math.inf, math.inf)
 
 
 def _is_symbolic(value: Any) -> bool:
@@ -194,15 +205,11 @@ def _difference(left: Any, right: Any) -> Any:
 
 def _apart(whole: Any, part: Any, test: str) -> tuple[float, float] | None:
     """Returns what `_mismatches` does. Words and shapes recur in every call, so theirs is kept."""
-    if _is_word_or_shape(whole) and _is_word_or_shape(part):
+    kind = type(whole)
+    is_short = kind in (str, tuple) and type(part) is kind and len(whole + part) <= _MOST_ITEMS
+    if is_short and (kind is str or set(map(type, whole + part)) <= {int}):
         return _remembered_mismatches(whole, part, test)
     return _mismatches(whole, part, test)
-
-
-def _is_word_or_shape(value: Any) -> bool:
-    if type(value) not in (str, tuple) or len(value) > _MOST_ITEMS:
-        return False
-    return type(value) is str or set(map(type, value)) <= {int}
 
 
 def _mismatches(whole: Any, part: Any, test: str) -> tuple[float, float] | None:
