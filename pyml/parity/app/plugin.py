@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from pyml.parity.core.model import Pair
+    from pyml.parity.core.model import Pair, Result
     from pyml.parity.engine.workers import WorkerPool
     from pyml.parity.fixture import Octave
 
 _POOL = pytest.StashKey["WorkerPool"]()
+_RESULTS = pytest.StashKey[list["Result"]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -40,6 +41,15 @@ def pytest_configure(config: pytest.Config) -> None:
         value = config.getoption(f"parity_{name}")
         if value is not None and not value >= least:
             raise pytest.UsageError(f"--parity-{name} must be at least {least}")
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    """Says what the pairs let pass, which a row of dots would hide."""
+    if results := config.stash.get(_RESULTS, []):
+        from pyml.parity.engine.report.text import allowances
+
+        if counts := allowances(results):
+            terminalreporter.write_line(f"pyml: {counts}")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PairFile | None":
@@ -74,6 +84,7 @@ class PairItem(pytest.Item):
     def runtest(self) -> None:
         from pyml.parity.app.checking import checked
         from pyml.parity.core.model import Settings
+        from pyml.parity.engine.accepted import last_check
 
         option = self.config.option
         seed, timeout = option.parity_seed, _timeout(self.config)
@@ -89,6 +100,8 @@ class PairItem(pytest.Item):
         ((_, result),) = _pool(self.config).run([self.pair], settings, task=checked)
         self.user_properties += [("verdict", result.verdict), ("cases", result.cases)]
         self.user_properties.append(("seed", result.seed))
+        last_check.keep(self.pair, result)
+        self.config.stash.setdefault(_RESULTS, []).append(result)
         if result.status:
             pytest.fail(result.report or result.reason, pytrace=False)
         self.add_report_section("call", "parity", result.report)

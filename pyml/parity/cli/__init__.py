@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from pyml.parity.cli import options
+from pyml.parity.cli.accept import accept
 from pyml.parity.cli.capture import capture
 from pyml.parity.cli.check import check
 from pyml.parity.cli.demo import demo
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[capture, check, demo, guide, init, octave, record],
+    commands=[accept, capture, check, demo, guide, init, octave, record],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pyml-parity", prog_name="pyml")
@@ -43,7 +44,7 @@ def commands() -> None:
     """Check Python ports against their MATLAB originals, run in GNU Octave."""
 
 
-for command in (commands, capture, check, guide, init, record):
+for command in (commands, accept, capture, check, guide, init, record):
     options.verbose(command)
 
 

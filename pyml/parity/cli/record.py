@@ -33,9 +33,10 @@ def record(
     pairs = config.select(config.read_pairs(file), name)
     find_octave()
     settings = Settings(cases, _SEED if seed is None else seed, timeout)
-    recorded, terminal = 0, Terminal()
+    recorded, waived, terminal = 0, 0, Terminal()
     for result in terminal.results_of(pairs, settings, jobs, task=_record):
         recorded += bool(result.report)
+        waived += result.is_waived and not result.report
         terminal.show(result, _line(result))
     from pyml.parity.core.sealed import SUFFIX
     from pyml.parity.engine.recording.store import file_of
@@ -45,7 +46,7 @@ def record(
     if name is None:
         for stray in sorted(set(folder.glob(f"*{SUFFIX}")) - set(map(file_of, pairs))):
             click.echo(f"{stray} belongs to no pair, and can be deleted.")
-    raise click.exceptions.Exit(0 if recorded == len(pairs) else 2)
+    raise click.exceptions.Exit(0 if recorded + waived == len(pairs) else 2)
 
 
 def _record(pair: Pair, settings: Settings, progress: Progress) -> Result:

@@ -13,6 +13,7 @@ from pyml.parity.cli import report_files
 from pyml.parity.cli.terminal import Terminal
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Pair, Result, Settings, exit_status
+from pyml.parity.engine.accepted import last_check
 from pyml.parity.engine.history import History
 from pyml.parity.engine.workers import WorkerPool
 from pyml.parity.sides.octave.locate import find_octave
@@ -102,6 +103,8 @@ class Suite:
                     place, result = next(run)
                     results[waiting[place]] = result
                     terminal.finished(result)
+                    if queue[place].config:
+                        last_check.keep(queue[place], result)
                     if self.settings.tracks:
                         self._history.keep(queue[place], result, began)
                 yield results[wanted]

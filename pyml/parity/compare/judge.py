@@ -22,6 +22,7 @@ from pyml.parity.compare.rounding.probes import (
     NoiseProbe,
 )
 from pyml.parity.compare.ruling import Ruling, Status, merged, worst
+from pyml.parity.compare.signature import part_of
 from pyml.parity.compare.steps import FEWEST_STEPS, StepFinder
 from pyml.parity.compare.suspect import Suspect
 from pyml.parity.compare.values import Leaf, match, plain_leaves
@@ -30,16 +31,19 @@ from pyml.parity.core.values import Array, count_elements
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.side import Channel
 
-__all__ = ["Judge", "Observer", "Ruling", "Status"]
+__all__ = ["WITHOUT_ANSWER", "Judge", "Known", "Observer", "Ruling", "Status"]
 
 _EPS = {dtype: float(np.finfo(dtype).eps) for dtype in map(np.dtype, "fdFD")}
 _FIRST_CHUNK, _LARGEST_CHUNK = 2, 512  # suspects probed together
 _CHUNK_ELEMENTS = 200_000  # the most numbers in a chunk, in and out
+WITHOUT_ANSWER = ("raised", "unraised", "draws")
 _CHEAP_STAGES = 2
 _LARGEST_COSTLY_CHUNK = 32  # suspects that get the other stages together
 
 # Gives the original's tracks along these probes, for each case. A recording may lack some.
 Observer = Callable[[Sequence[Baseline], Sequence[NoiseProbe]], Sequence[Tracks]]
+# Says whether a difference is to be set aside, so that the rest of its trial can be judged.
+Known = Callable[[Trial, Difference], bool]
 
 
 class Judge:
@@ -66,6 +70,7 @@ class Judge:
         self.outputs = bench.outputs
         self.limit: float = rule.ANY_CASE
         self.comparison = comparison
+        self.known: Known | None = None
         self._chunk = _FIRST_CHUNK
 
     def with_limit(self, limit: float) -> "Judge":
@@ -74,12 +79,32 @@ class Judge:
         judge.limit = limit
         return judge
 
+    def knowing(self, known: Known | None) -> "Judge":
+        """Returns a judge that sets these differences aside, and no others."""
+        judge = copy.copy(self)
+        judge.known = known
+        return judge
+
     def screen(self, cases: Sequence[Case], *channels: Channel) -> list[Ruling]:
         """Runs cases, and returns a ruling on each. Those that need probing are SUSPECT."""
-        rulings = list(map(self._inspect, self.bench.run(cases, *channels)))
+        return self.rule(self.bench.run(cases, *channels))
+
+    def rule(self, trials: Sequence[Trial]) -> list[Ruling]:
+        """Returns what `screen` does, for cases that have been run."""
+        rulings = list(map(self._inspect, trials))
         if with_numbers := [ruling for ruling in rulings if ruling.leaves]:
             self._screen_numbers(with_numbers)
+        for ruling in rulings if self.known else ():
+            if ruling.status in (Status.SUSPECT, Status.DIFFERS):
+                self._set_aside(ruling)
         return rulings
+
+    def settle_each(self, rulings: Sequence[Ruling]) -> None:
+        """Probes all the suspects among these together, and changes their rulings in place."""
+        unsettled = (ruling for ruling in rulings if ruling.status is Status.SUSPECT)
+        suspects = [Suspect(ruling, self.outputs, self.limit) for ruling in unsettled]
+        for stage in range(len(STAGES)):
+            self.run_stage(suspects, stage)
 
     def settle(self, rulings: Sequence[Ruling]) -> Ruling | None:
         """Returns the first ruling that differs, or None if none does.
@@ -111,8 +136,30 @@ class Judge:
             return list(ruling.differences)
         if ruling.worst is None:
             gap, allowance = self.gaps(ruling.leaves)
-            ruling.worst = worst(ruling.leaves, gap, allowance, gap > allowance)
+            ruling.worst = worst(self.outputs, ruling.leaves, gap, allowance, gap > allowance)
         return merged(ruling.differences, ruling.worst)
+
+    def _set_aside(self, ruling: Ruling) -> None:
+        """Takes the known differences out of a ruling, which then says what is left to judge."""
+        apparent = self.apparent(ruling)
+        known = [each for each in apparent if self.known and self.known(ruling.trial, each)]
+        if not known:
+            return
+        ruling.known = [*ruling.known, *known]
+        ruling.differences = [d for d in ruling.differences if not any(d is k for k in known)]
+        if parts := {each.part for each in known if each.gap is not None}:
+            ruling.leaves = [
+                leaf._replace(other=leaf.original)
+                if part_of(self.outputs[leaf.output], leaf.path) in parts
+                else leaf
+                for leaf in ruling.leaves
+            ]
+            ruling.worst = [each for each in ruling.worst or () if each.part not in parts]
+            ruling.has_gaps, ruling.gap, ruling.allowed = bool(ruling.worst), 0.0, 0.0
+        if known[0].kind in WITHOUT_ANSWER:
+            ruling.status = Status.UNANSWERED
+        elif not (ruling.differences or ruling.has_gaps):
+            ruling.status = Status.OPAQUE if ruling.opaque else Status.AGREES
 
     def _inspect(self, trial: Trial) -> Ruling:
         """Returns a ruling on all but the floating-point numbers, which are only paired up."""
@@ -123,8 +170,18 @@ class Judge:
             return Ruling(trial, Status.DIFFERS, [Difference("unraised", detail=original.error)])
         if original.error:
             return Ruling(trial, Status.REJECTED)
-        if port.error or port.misdrawn or port.changed is not None:
-            return Ruling(trial, Status.DIFFERS, [self._fault_of_port(trial)])
+        if not (port.error or port.misdrawn or port.changed is not None):
+            return self._inspect_answers(trial)
+        fault = self._fault_of_port(trial)
+        if fault.kind != "mutated" or not (self.known and self.known(trial, fault)):
+            return Ruling(trial, Status.DIFFERS, [fault])
+        ruling = self._inspect_answers(trial)
+        ruling.known = [fault]
+        return ruling
+
+    def _inspect_answers(self, trial: Trial) -> Ruling:
+        """Returns what `_inspect` does, for a case that both sides have answered."""
+        original, port = trial.original, trial.port
         if self.comparison:
             found = self.comparison(trial)
             return Ruling(trial, Status.DIFFERS, [found]) if found else Ruling(trial, Status.AGREES)
@@ -159,7 +216,7 @@ class Judge:
         if port.changed is None:
             return Difference("raised", detail=port.error)
         name = self.bench.names[port.changed]
-        return Difference("mutated", where=name, detail=f"the port changes its argument {name}")
+        return Difference("mutated", 0, name, f"the port changes its argument {name}", part=name)
 
     @np.errstate(all="ignore")
     def gaps(self, leaves: Sequence[Leaf], places: Array | None = None) -> tuple[Array, Array]:

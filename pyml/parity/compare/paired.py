@@ -4,11 +4,13 @@ Floating-point numbers are only paired up, since the judge must weigh their gaps
 compared on the spot. A path names a part of an output as Octave would, such as `r.cost(2)`.
 """
 
+import dataclasses
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyml.parity.compare.printed import Texts
+from pyml.parity.compare.signature import part_of
 from pyml.parity.core.model import Difference
 from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array
@@ -32,7 +34,7 @@ class PairedValues:
 
     def __init__(self) -> None:
         self.leaves: list[Leaf] = []
-        self.differences: list[Difference] = []  # each output's first of type, shape or exact value
+        self.differences: list[Difference] = []  # each part's first of type, shape or exact value
         self.printed: list[Texts] = []
         self.opaque = ""  # says what could not be compared, if anything
         self.exact = 0  # elements compared exactly
@@ -46,16 +48,12 @@ class OutputNotes(NamedTuple):
     output: Output
     ported: bool  # the other value is the port's, and not Octave's own on a nearby input
 
-    @property
-    def has_difference(self) -> bool:
-        differences = self.found.differences
-        return bool(differences) and differences[-1].output == self.number
-
     def differ(self, kind: Any, where: str, detail: str = "", *rest: Any, **more: Any) -> None:
-        """Notes a `Difference` with these fields, unless this output has one already."""
-        if not self.has_difference:
+        """Notes a `Difference` with these fields, unless its part has one of that kind already."""
+        part = part_of(self.output, where)
+        if not any((d.part, d.kind) == (part, kind) for d in self.found.differences):
             difference = Difference(kind, self.number, where, detail, *rest, **more)
-            self.found.differences.append(difference)
+            self.found.differences.append(dataclasses.replace(difference, part=part))
 
     def wrong_type(self, path: str, expected: str, other: Any) -> None:
         self.differ("type", path, f"Octave gives {expected}, Python {_described(other)}")

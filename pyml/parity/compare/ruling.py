@@ -10,11 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyml.parity.compare.closeness import magnitude
 from pyml.parity.compare.rounding.rule import ANY_CASE
+from pyml.parity.compare.signature import part_of, relative_gap
 from pyml.parity.compare.steps import Steps
 from pyml.parity.compare.values import Leaf, element_name
 from pyml.parity.core.model import Difference, Trial
+from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Array
+
+_FAR_WORSE = 10
 
 
 class Status(enum.Enum):
@@ -28,6 +33,7 @@ class Status(enum.Enum):
     OPAQUE = enum.auto()  # a part of the answer cannot be compared
     SUSPECT = enum.auto()  # not yet probed
     DIFFERS = enum.auto()
+    UNANSWERED = enum.auto()  # a known difference, such as an exception, left nothing to compare
 
 
 class Excused(NamedTuple):
@@ -55,18 +61,25 @@ class Ruling:
     limit: float = ANY_CASE  # in units of noise: the one by which it was ruled
     worst: list[Difference] | None = None  # its worst gaps, as cached by `Judge.apparent`
     steps: Steps | None = None  # printed numbers that are off by one in the last digit
+    known: Sequence[Difference] = ()  # those that were set aside, being accepted or found before
 
 
-def worst(leaves: Sequence[Leaf], gap: Array, allowed: Array, wrong: Array) -> list[Difference]:
-    """Returns a difference for each wrong output: the largest gap in its first wrong leaf."""
-    found: dict[int, Difference] = {}
+def worst(
+    outputs: Sequence[Output], leaves: Sequence[Leaf], gap: Array, allowed: Array, shown: Array
+) -> list[Difference]:
+    """Returns a difference for each part that has gaps: the largest of those that are `shown`.
+
+    Where a part has several arrays, it is that of the first, unless a later one is far worse.
+    """
+    found: dict[str, Difference] = {}
     start = 0
     for leaf in leaves:
         span = slice(start, start := start + len(leaf.original))
-        if leaf.output in found or not wrong[span].any():
+        if not shown[span].any():
             continue
-        at = int(np.argmax(np.where(wrong[span], gap[span], -1)))
-        found[leaf.output] = Difference(
+        at = int(np.argmax(np.where(shown[span], gap[span], -1)))
+        part = part_of(outputs[leaf.output], leaf.path)
+        difference = Difference(
             "value",
             leaf.output,
             element_name(leaf.path, leaf.shape, at),
@@ -74,13 +87,16 @@ def worst(leaves: Sequence[Leaf], gap: Array, allowed: Array, wrong: Array) -> l
             port=leaf.other[at],
             gap=float(gap[span][at]),
             allowed=float(allowed[span][at]),
-            count=int(wrong[span].sum()),
+            count=int((shown[span] | (gap[span] > allowed[span])).sum()),
             total=len(leaf.original),
+            part=part,
+            size=magnitude(leaf.original),
         )
+        if part not in found or relative_gap(difference) > _FAR_WORSE * relative_gap(found[part]):
+            found[part] = difference
     return list(found.values())
 
 
 def merged(exact: Sequence[Difference], numeric: Sequence[Difference]) -> list[Difference]:
-    """Returns one difference for each output, in order. An exact one comes before a gap."""
-    by_output = {difference.output: difference for difference in (*numeric, *exact)}
-    return [by_output[output] for output in sorted(by_output)]
+    """Returns the differences in the order of their outputs. An exact one comes before a gap."""
+    return sorted((*exact, *numeric), key=lambda difference: difference.output)

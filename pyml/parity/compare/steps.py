@@ -143,4 +143,6 @@ class StepFinder:
 def _difference(texts: Texts, place: int) -> Difference:
     """Returns a step as a difference that quotes the line of each side."""
     where, original, port = texts.lines_at_number(place)
-    return Difference("value", texts.output, where, "", original, port, count=1, total=1)
+    return Difference(
+        "value", texts.output, where, "", original, port, count=1, total=1, part="printed"
+    )

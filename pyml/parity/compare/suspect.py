@@ -113,7 +113,7 @@ class Suspect:
         ruling = self.ruling
         paired = {leaf[:2]: leaf for leaf in ruling.leaves}
         leaves = [paired.get(leaf[:2], leaf) for leaf in self.case.leaves]
-        numeric = worst(leaves, weighed.gap, weighed.allowed, shown)
+        numeric = worst(self.case.outputs, leaves, weighed.gap, weighed.allowed, shown)
         ruling.status, ruling.limit = status, self._limit
         ruling.differences = merged(ruling.differences, numeric)
 

@@ -108,22 +108,26 @@ def _match_output(notes: OutputNotes, original: Value, other: Any) -> None:
             raise ParityError(f"the original's {path} has no field '{name}'.{hint}")
         part = composites.member(other, name)
         if part is MISSING:
-            return notes.differ("type", path, f"the port's has no field '{name}'")
+            return notes.differ("type", path, f"the port's has no {_fields([name])}")
         path, original, other = f"{path}.{name}", fields[name], part
     _match_value(notes, path, original, other)
 
 
 def _match_channel(notes: OutputNotes, original: Any, other: Any) -> None:
-    """Matches figures, printed text or written files, part by part, up to the first difference."""
-    output = notes.output
+    """Matches figures, printed text or written files, part by part.
+
+    It stops at a difference, after which the parts may no longer line up, unless that is a label.
+    """
+    output, differences = notes.output, notes.found.differences
     for label, part, beside in _PARTS_OF_CHANNEL[output.channel](output, original, other):
         if isinstance(part, Texts):
             part.output = notes.number
             notes.found.printed.append(part)
             continue
         is_numeric = not isinstance(part, str | dict | Opaque)
+        count = len(differences)
         _match_value(notes, label, np.atleast_2d(part) if is_numeric else part, beside)
-        if notes.has_difference:
+        if len(differences) > count and not (output.is_figure and isinstance(part, str)):
             return
 
 
@@ -180,16 +184,20 @@ def _match_struct(notes: OutputNotes, path: str, original: dict[str, Value], oth
         return notes.wrong_type(path, "a struct", other)
     if not isinstance(other, Mapping):  # attributes and columns follow Python's spelling
         beside = {matching_name(name, original) or name: beside[name] for name in beside}
-    for name, value in original.items():
-        if f"{path}.{name}" in notes.output.apart:
-            continue
+    names = [name for name in original if f"{path}.{name}" not in notes.output.apart]
+    lacking = [name for name in names if name not in beside]
+    spare = [name for name in beside if name not in original]
+    said = [f"the port's has no {_fields(lacking)}"] * bool(lacking)
+    said += [f"only the port's has {'a ' * (len(spare) == 1)}{_fields(spare)}"] * bool(spare)
+    if said:
+        notes.differ("type", path, ", and ".join(said))
+    for name in names:
         if name in beside:
-            _match_value(notes, f"{path}.{name}", value, beside[name])
-        else:
-            notes.differ("type", path, f"the port's has no field '{name}'")
-    for name in beside:
-        if name not in original:
-            notes.differ("type", path, f"only the port's has a field {name!r}")
+            _match_value(notes, f"{path}.{name}", original[name], beside[name])
+
+
+def _fields(names: Sequence[Any]) -> str:
+    return f"field{'s' * (len(names) != 1)} {', '.join(map(repr, names))}"
 
 
 def _match_items(notes: OutputNotes, path: str, original: Array, other: Any, brackets: str) -> None:

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pyml.parity.core import conventions
+from pyml.parity.core import accepted, conventions
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.model import Pair
 
@@ -17,7 +17,7 @@ _PAIR_KEYS = ("name", "original", "port", "inputs", "outputs", "expect", "exampl
 
 def read_pairs(file: Path) -> list[Pair]:
     document = _document(file)
-    _check_keys(document, (*_SHARED_KEYS, "arguments", "pair"), str(file))
+    _check_keys(document, (*_SHARED_KEYS, "arguments", "pair", "accepted"), str(file))
     shared = _shared(document, str(file))
     arguments = _lines(document, "arguments", str(file))
     for name, _ in arguments:
@@ -28,7 +28,7 @@ def read_pairs(file: Path) -> list[Pair]:
         raise ParityError(f"{file}: each pair starts with [[pair]], in double brackets")
     if not tables:
         raise ParityError(f"{file} has no [[pair]], so there is nothing to check")
-    pairs = []
+    pairs, entries = [], _accepted(document, file)
     used: collections.Counter[str] = collections.Counter()
     for number, table in enumerate(tables, 1):
         place = f"{file}, pair {table.get('name', number)}"
@@ -50,11 +50,12 @@ def read_pairs(file: Path) -> list[Pair]:
         used[name] += 1
         if used[name] > 1 and "name" in table:
             raise ParityError(f"{place}: another pair has this name")
+        name = name if used[name] == 1 else f"{name}-{used[name]}"
         own = _shared(table, place)
         texts |= {key: path.replace("\\", "/") for key, path in _paths(texts).items()}
         pairs.append(
             Pair(
-                name if used[name] == 1 else f"{name}-{used[name]}",
+                name,
                 **texts,
                 folder=file.parent,
                 config=file,
@@ -64,6 +65,7 @@ def read_pairs(file: Path) -> list[Pair]:
                 errors=own["errors"] or shared["errors"] or "compare",
                 conventions=(*shared["conventions"], *own["conventions"]),
                 arguments=arguments,
+                accepted=tuple(entries.get(name, ())),
             )
         )
     return pairs
@@ -111,6 +113,18 @@ def _document(file: Path) -> dict[str, Any]:
         escapes = any(word in str(problem) for word in ("\\", "hex value", "Unicode scalar"))
         hint = f". {_BACKSLASH_HINT}" if escapes else ""
         raise ParityError(f"{file}: {problem}{hint}") from None
+
+
+def _accepted(document: dict[str, Any], file: Path) -> dict[str, list[accepted.Accepted]]:
+    """Returns the accepted differences, by the name of their pair."""
+    tables = document.get("accepted", [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise ParityError(f"{file}: an accepted difference starts with [[accepted]]")
+    entries: dict[str, list[accepted.Accepted]] = {}
+    for number, table in enumerate(tables, 1):
+        entry = accepted.from_table(table, f"{file}, accepted difference {table.get('id', number)}")
+        entries.setdefault(entry.pair, []).append(entry)
+    return entries
 
 
 def _check_keys(table: dict[str, Any], known: tuple[str, ...], place: str) -> None:

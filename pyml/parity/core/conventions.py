@@ -13,6 +13,7 @@ Line = tuple[str, str]  # names, and what is said of them
 
 SPARSE = "sparse"  # stands for every sparse matrix
 NARGIN = "nargin"  # and this for the count of arguments
+DRAWS = "rand"  # and this for the random numbers that the original draws
 _NEVER = (float("nan"),)  # which no value equals
 SPARSE_CLASSES = [
     f"{kind}_{family}" for family in ("matrix", "array") for kind in ("csr", "csc", "coo", "lil")
@@ -23,6 +24,8 @@ _COLUMNS = re.compile(r"index in columns? ([1-9]\d{0,5}(?:, ?[1-9]\d{0,5})*)", r
 _NAMED = re.compile(r"named (\S+)")
 _LITERAL = r"'[^']*'|-?\d+(?:\.\d+)?"
 _ONLY = re.compile(rf"only ((?:{_LITERAL})(?:, ?(?:{_LITERAL}))*)", re.ASCII)
+_KEYWORD = re.compile(r"keyword (\w+)")
+_FLAG = re.compile(r"word for (\w+) ?= ?(True|False|'[^']*')")
 _ORDER = re.compile(rf"returned as ({_NAME}(?:, ?{_NAME})+)", re.ASCII)
 _WORDS: dict[str, dict[str, Any]] = {
     "index": {"role": "index"},
@@ -45,7 +48,10 @@ _WORDS: dict[str, dict[str, Any]] = {
     "changed in place": {"may_change": True},
     **{name: {"sparse": name} for name in ("dense", *SPARSE_CLASSES)},
 }
-_PHRASES = ("index in columns 1, 2", "named NAME", "only 0, 1", "returned as B, A", "through PORT")
+_PHRASES = (
+    *("index in columns 1, 2", "named NAME", "keyword NAME", "word for NAME='text'"),
+    *("only 0, 1", "returned as B, A", "through PORT"),
+)
 
 
 class Rule(NamedTuple):
@@ -60,6 +66,8 @@ class Rule(NamedTuple):
     sparse: str = ""
     struct: str = ""
     name: str = ""  # of a field, in Python
+    keyword: str = ""  # by which the port takes an argument
+    flag: tuple[str, str | bool] | None = None  # the keyword and value that this word stands for
     through: str = ""  # a function that turns the value into what the port takes
     only: tuple[str | float, ...] = ()  # real calls in which it is anything else are left out
     as_port_takes: bool = False
@@ -129,6 +137,30 @@ def names_in(key: str) -> list[str]:
     return [name.strip() for name in key.split(",")]
 
 
+def gathered(lines: Iterable[Line]) -> list[Line]:
+    """Returns the lines with one for all the names of which the same is said."""
+    keys: dict[str, list[str]] = {}
+    for key, text in lines:
+        keys.setdefault(text, []).append(key)
+    return [(", ".join(dict.fromkeys(names)), text) for text, names in keys.items()]
+
+
+def is_word(text: str) -> bool:
+    """Returns whether a text could be a flag word, and so be named in a line."""
+    return bool(re.fullmatch(_NAME, text, re.ASCII))
+
+
+def changes_a_value(line: Line) -> bool:
+    """Returns whether a line alters or drops a value, as an off-by-one or an oversight would."""
+    said = meaning(line)
+    return said.get("role") == "index" or "columns" in said or said.get("passed") is False
+
+
+def is_reordering(text: str) -> bool:
+    """Returns whether a line with this text speaks of its names together, not of each alone."""
+    return bool(_ORDER.fullmatch(text.strip()))
+
+
 def as_toml(line: Line) -> str:
     key, text = line
     return f'{key} = "{text}"' if key.isidentifier() else f'"{key}" = "{text}"'
@@ -159,6 +191,10 @@ def meaning(line: Line) -> dict[str, Any]:
             said["only"] = tuple(w[1:-1] if w[0] == "'" else float(w) for w in written)
         elif named := _NAMED.fullmatch(clause):
             said["name"] = named[1]
+        elif keyword := _KEYWORD.fullmatch(clause):
+            said["keyword"] = keyword[1]
+        elif flag := _FLAG.fullmatch(clause):
+            said["flag"] = flag[1], {"True": True, "False": False}.get(flag[2], flag[2][1:-1])
         else:
             known = [*_WORDS, "plain", *_PHRASES]
             hint = suggestion(clause, known) or f" They are: {'; '.join(known)}."

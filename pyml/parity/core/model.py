@@ -9,14 +9,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
+from pyml.parity.core.accepted import Accepted, Draft, Signature
 from pyml.parity.core.coverage import Coverage
 
 if TYPE_CHECKING:  # the command line starts Octave before it pays for NumPy
     from pyml.parity.core.location import Location
+    from pyml.parity.core.proposals import Proposal
     from pyml.parity.core.steps import Skipped
     from pyml.parity.core.values import Array, Value
 
 Verdict = Literal["agree", "differ", "inconclusive", "error"]
+Severity = Literal["major", "edge", "small"]  # the worst first
 
 DEFAULT_CASES = 1000
 DEFAULT_TIMEOUT = 30.0
@@ -51,6 +54,7 @@ class Pair:
     conventions: tuple[tuple[str, str], ...] = ()  # names, and what the port makes of them
     arguments: tuple[tuple[str, str], ...] = ()  # a name, and the rest of its statement in a spec
     config: Path | None = None  # the parity.toml that declares it
+    accepted: tuple[Accepted, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ class Settings:
     replay: bool = False
     pictures: bool = False  # keep both sides' figures for a report
     explain: bool = True  # shrink and explain a difference, and not only find it
+    every: bool = True  # go on past the first difference
+    known: frozenset[Signature] = frozenset()  # differences to pass over, when advice is tested
     experiments: bool = True  # in explaining it, run changed copies of the port
     explore: bool = True  # measure branches, steer and try large sizes after the search
     cover: float | None = None  # the share of each side's branches, in percent, that a pass needs
@@ -186,7 +192,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Difference:
-    """The first or worst place where two outcomes part."""
+    """The first or worst place, in one part of an answer, where two outcomes differ."""
 
     kind: Literal["value", "shape", "type", "raised", "unraised", "mutated", "draws", "custom"]
     output: int = 0
@@ -198,6 +204,8 @@ class Difference:
     allowed: float | None = None
     count: int = 0  # elements that differ
     total: int = 0
+    part: str = ""  # the output or field, without subscripts: r.bus
+    size: float = 0.0  # the largest magnitude in the original's array, beside which `gap` is seen
 
 
 class Trial(NamedTuple):
@@ -223,6 +231,7 @@ class Explanation:
     evidence: str
     remedy: str
     diff: str = ""  # of an edit of the port that removes the difference
+    proposal: str = ""  # outputs under which it was seen to go, if the fault may be nobody's
 
 
 @dataclass(frozen=True)
@@ -239,12 +248,25 @@ class Counterexample:
     python_code: str
     source: str = "generated"  # of the case that it was shrunk from
     location: Location | None = None
-    others: tuple[OtherFailure, ...] = ()  # ways in which the pair differs that this does not show
+    others: tuple[OtherFailure, ...] = ()  # the pair's further differences, the worst first
+    id: str = ""
+    severity: Severity = "major"
+    failing: int = 1  # how many of the compared cases show it
+    real: int = 0  # and how many of those are real calls
+    when: str = ""  # what they share
+    follows: str = ""  # the id of a difference that has the same cause
 
 
 class OtherFailure(NamedTuple):
     counterexample: Counterexample
     explanations: list[Explanation]
+
+
+class Loosened(NamedTuple):
+    """What a pair's declaration keeps from being held to the rounding rule."""
+
+    ignored: tuple[str, ...] = ()  # outputs and fields, and anything else that is not compared
+    tolerant: tuple[str, ...] = ()  # outputs with a tolerance, or with the user's own comparison
 
 
 @dataclass
@@ -253,6 +275,7 @@ class Evidence:
 
     compared: int = 0
     real: int = 0  # of those, the project's own calls
+    unanswered: int = 0  # and those on which a difference left no values to compare
     both_raised: int = 0  # the original's own code raised, and so did the port
     rejected: int = 0
     rejection: str = ""  # an input that the original refused, and why
@@ -301,6 +324,11 @@ class Result:
     coverage: Coverage = field(default_factory=Coverage)
     port_defined_at: tuple[str, int] | None = None
     uses: Uses = Uses()  # noqa: RUF009
+    accepted: tuple[Accepted, ...] = ()  # those of the pair's that were seen
+    proposals: tuple[Proposal, ...] = ()
+    drafts: tuple[Draft, ...] = field(default=(), repr=False)  # all that `pyml accept` could write
+    loosened: Loosened = Loosened()  # noqa: RUF009
+    is_waived: bool = False  # it has no verdict on its values, and that was accepted
     unchanged: bool = False  # it is the result of an earlier run, and nothing has changed since
     report: str = field(default="", repr=False)  # as text, set by `check`
 
@@ -316,8 +344,21 @@ class Result:
         return list(dict.fromkeys(explanation.cause for explanation in self.explanations))
 
     @property
+    def differences(self) -> list[OtherFailure]:
+        """Each difference that has not been accepted, with its explanations, the worst first."""
+        first = self.counterexample
+        return [OtherFailure(first, self.explanations), *first.others] if first else []
+
+    @property
+    def id(self) -> str:
+        """What `pyml accept` calls this pair's lack of a verdict; empty if it takes no such id."""
+        return next((d.entry.id for d in self.drafts if d.entry.is_unchecked), "")
+
+    @property
     def status(self) -> int:
         """The exit status that this pair alone would give."""
+        if self.is_waived:
+            return 0
         if self.verdict == "error":
             return 2
         if self.verdict == "inconclusive":

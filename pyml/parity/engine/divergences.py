@@ -62,7 +62,7 @@ def review(check: Check, findings: Findings) -> Review:
         if watch := _watch(ready, trials):
             channel, trials = watch
             matlab = _with_answers(check.pair, ready, channel, check.settings.timeout)
-            if findings.verdict == "differ":
+            if findings.differences:
                 return _of_difference(findings, ready, replace(check, ready=matlab))
             places = _resting_on(trials, ready, matlab, channel)
             return Review(_noted(findings, places, "follows Octave"))
@@ -153,6 +153,7 @@ def _with_answers(pair: Pair, ready: Prepared, channel: Channel, timeout: float)
     """Returns the prepared pair with MATLAB's answers in the original in place of Octave's."""
     bench = replace(ready.bench, request=ready.bench.request.watching(channel))
     judge = judge_for(pair, bench, ready.has_guessed_inputs, timeout)
+    judge.known = ready.judge.known
     return replace(ready, judge=judge, contradiction=lambda *_: "")
 
 
@@ -225,7 +226,8 @@ def _unblamed(
     if count := on_copy.searched.evidence.compared:
         how = "Elsewhere it agrees" if has_no_answer else "It matches MATLAB's documented answer"
         reason += f". {how} on {count:,} case{'s' * (count != 1)}"
-    return _noted(replace(on_copy, verdict="inconclusive", reason=reason, notes=()), places)
+    undecided = replace(on_copy, verdict="inconclusive", reason=reason, notes=(), differences=())
+    return _noted(undecided, places)
 
 
 def _answers_differ(one: Outcome, other: Outcome) -> bool:

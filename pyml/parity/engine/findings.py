@@ -11,8 +11,18 @@ from pyml.parity.engine.ledger import Searched
 
 if TYPE_CHECKING:
     from pyml.parity.compare.judge import Ruling
-    from pyml.parity.core.model import Counterexample, Divergent, Explanation, Verdict
+    from pyml.parity.core.accepted import Condition, Signature
+    from pyml.parity.core.model import (
+        Counterexample,
+        Divergent,
+        Explanation,
+        Severity,
+        Trial,
+        Verdict,
+    )
+    from pyml.parity.core.proposals import Proposal
     from pyml.parity.engine.coverage.meter import CoverageMeter
+    from pyml.parity.engine.differences.groups import Groups, Member
     from pyml.parity.explain.diagnose import Diagnosis
     from pyml.parity.explain.study import Study
 
@@ -21,38 +31,56 @@ if TYPE_CHECKING:
 class Found:
     """One way in which the sides differ. The later phases shrink it, and fill in the rest."""
 
+    signature: Signature
     ruling: Ruling  # on its witness
-    source: str  # of the case that first showed it: "real", "varied" or "generated"
-    limit: float  # in units of noise: the one by which that case was ruled
+    members: Sequence[Member]  # the cases that show it, or the first thousand
+    passing: Sequence[Trial]  # the cases that meet its condition, and yet do not show it
+    failing: int
+    condition: Condition
+    is_one_of_several: bool = False  # another has its signature, and another condition
+    id: str = ""
+    severity: Severity = "major"
+    source: str = "generated"  # of the case that its witness was shrunk from
+    follows: str = ""  # the id of a difference that has the same cause
+    twin: str = ""  # the id of one whose cases look the same, but go wrong at another line
     counterexample: Counterexample | None = None
     explanations: Sequence[Explanation] = ()
     study: Study | None = None
     diagnosis: Diagnosis | None = None
 
+    @property
+    def real(self) -> int:
+        return sum(member.trial.case.source == "real" for member in self.members)
+
 
 @dataclass(frozen=True)
 class Findings:
-    seed: int  # this run's, or that of an earlier one whose witness still differs
+    seed: int
+    groups: Groups | None = None  # the failing cases, which the phases that look add to
     searched: Searched = field(default_factory=Searched)
-    differences: Sequence[Found] = ()  # the one to report first, and then the others
-    seen: Sequence[Ruling] = ()  # cases that were run to learn where else a difference shows
+    differences: Sequence[Found] = ()  # the worst first
+    stored: Sequence[Trial] = ()  # the cases that the accepted differences keep, run again
+    proposals: Sequence[Proposal] = ()
     branches: CoverageMeter | None = None  # what the cases have reached, once that is measured
     coverage: Coverage = field(default_factory=Coverage)
     verdict: Verdict = "inconclusive"
     reason: str = ""
+    is_waived: bool = False  # accepted differences leave too little to compare, as they always did
     notes: Sequence[str] = ()
     pictures: dict[str, list[bytes]] = field(default_factory=dict)
     divergences: Sequence[Divergent] = ()
 
-    def with_difference(self, ruling: Ruling | None) -> Findings:
-        """Returns these findings with the difference that this ruling shows, if there is one."""
-        if ruling is None:
-            return self
-        found = Found(ruling, ruling.trial.case.source, ruling.limit)
-        return replace(self, differences=[*self.differences, found])
+    @property
+    def differs(self) -> bool:
+        return bool(self.groups and self.groups.open)
 
-    def with_first(self, found: Found) -> Findings:
-        return replace(self, differences=[found, *self.differences[1:]])
+    def with_difference(self, ruling: Ruling | None) -> Findings:
+        """Files the difference that this ruling shows, if there is one, and returns the
+        findings.
+        """
+        if ruling and self.groups:
+            self.groups.add(ruling)
+        return self
 
     def with_notes(self, *notes: str) -> Findings:
         return replace(self, notes=[*self.notes, *notes])

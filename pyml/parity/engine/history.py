@@ -3,19 +3,16 @@
 No NumPy here, so that a run which has nothing to do ends quickly.
 """
 
-import contextlib
 import dataclasses
 import functools
 import os
 import pickle
 import sys
-import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
+from pyml.parity.core import cache
 from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.core.manifest import file_digest, folder_digest, text_digest
 from pyml.parity.core.model import Pair, Result, Settings, Uses
@@ -83,15 +80,11 @@ class History:
             # What was saved during the check may not be what it read.
             is_recent = bool(stamp) and stamp[0] > began - _CLOCK_SLACK and kind == "file"
             states[kind, path] = ((0,), "") if is_recent else (stamp, _digest(kind, path))
-        stored = pickle.dumps(result)
+        stored = pickle.dumps(dataclasses.replace(result, drafts=()))
         entry = LastCheck(self._settings(pair), states, not result.status, result.seconds, stored)
         file = _file(pair)
         self._entries[file] = entry
-        with contextlib.suppress(OSError):  # a check works without a cache
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as new:
-                pickle.dump(entry, new)
-            Path(new.name).replace(file)
+        cache.write(file, entry)
 
     def _entry(self, pair: Pair) -> LastCheck | None:
         file = _file(pair)
@@ -116,8 +109,7 @@ def _file(pair: Pair) -> Path:
     """Returns the file in the cache that holds this pair's last check."""
     home = (pair.config or pair.folder).resolve()
     key = ascii((home, pair.name if pair.config else (pair.original, pair.port)))
-    name = text_digest(key)[:32]
-    return platformdirs.user_cache_path("pyml", appauthor=False) / "checks" / name
+    return cache.file("checks", key)
 
 
 def _things(uses: Uses) -> Iterable[tuple[str, Path]]:

@@ -18,12 +18,13 @@ from pyml.parity.inputs.generate.families import FAMILIES
 CLEAR_CUT = (Status.AGREES, Status.EMPTY, Status.BOTH_RAISED, Status.REJECTED, Status.NONFINITE)
 _KEPT = 400  # samples that were answered, and gaps for the plot
 _KEPT_BYTES = 64e6  # of the clear-cut cases
+_FIRST, _FIRST_BYTES = 120, 8e6
 _SECOND_LOOKS = 10  # ill-conditioned cases, and noisy ones, near which more are tried
 
 
 @dataclass(frozen=True)
 class Searched:
-    """What a search saw, up to its first difference."""
+    """What a search saw. A case whose differences were set aside counts by what was left of it."""
 
     evidence: Evidence = field(default_factory=Evidence)
     wanted: int = DEFAULT_CASES
@@ -36,6 +37,7 @@ class Searched:
     varied: bool = False  # whether the original ever gave two different answers
     omission: str = ""  # a declared choice, or a part of the answer, that was never compared
     clear_cut: Sequence[Trial] = ()  # the first cases that were evidence, for measuring coverage
+    first: Sequence[Trial] = ()  # the first few of any kind, for explaining a difference
 
 
 class Ledger:
@@ -51,6 +53,7 @@ class Ledger:
         self._ill_conditioned: list[Case] = []
         self._noisy: list[Case] = []
         self._telling: list[Trial] = []
+        self._first: list[Trial] = []
         self._empty = 0
         self._varied = False
         self._nearest = -1.0
@@ -69,6 +72,8 @@ class Ledger:
         for ruling in rulings:
             self._count(ruling)
         self._note_agreements([r for r in rulings if r.status in (Status.AGREES, Status.EMPTY)])
+        room = min(_FIRST, _FIRST_BYTES // self._bench.reference.bytes_per_case) - len(self._first)
+        self._first += [ruling.trial for ruling in rulings[: max(int(room), 0)]]
         room = min(DEFAULT_CASES, _KEPT_BYTES // self._bench.reference.bytes_per_case)
         if (room := int(max(room, 1)) - len(self._telling)) > 0:
             self._telling += [r.trial for r in rulings if r.status in CLEAR_CUT][:room]
@@ -100,6 +105,7 @@ class Ledger:
             varied=self._varied,
             omission=self._choices.omission or self._tally.omission(),
             clear_cut=self._telling,
+            first=self._first,
         )
 
     def _count(self, ruling: Ruling) -> None:
@@ -108,8 +114,16 @@ class Ledger:
         self._tally.add(ruling)
         if self._choices.names:
             self._choices.count(trial)
-        if status in (Status.AGREES, Status.EMPTY, Status.DIFFERS, Status.OPAQUE):
+        # A case with a difference was compared, whatever became of the rest of its answer.
+        if ruling.known or status in (
+            Status.AGREES,
+            Status.EMPTY,
+            Status.UNANSWERED,
+            Status.OPAQUE,
+        ):
             evidence.compared += 1
+            evidence.unanswered += status is Status.UNANSWERED
+            evidence.undecided += status is Status.UNDECIDED
             evidence.real += trial.case.source == "real"
             self.opaque = self.opaque or ruling.opaque
             if len(self.answered) < _KEPT and trial.case.sample:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyml.parity.core import steps
+from pyml.parity.core.accepted import Signature
 from pyml.parity.core.model import Pair, Progress, Settings
 from pyml.parity.core.target import Target
 from pyml.parity.engine.findings import Findings
@@ -23,7 +24,8 @@ class Check:
     settings: Settings
     ready: Prepared
     progress: Progress
-    agrees: Callable[[Pair, int], bool]  # runs another whole check, on a seed, to test advice
+    # Runs another whole check, passing over these differences, to test advice.
+    agrees: Callable[[Pair, frozenset[Signature]], bool]
 
     @property
     def target(self) -> Target:

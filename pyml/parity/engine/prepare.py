@@ -10,6 +10,7 @@ from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.model import DEFAULT_CASES, Case, Pair, Settings
 from pyml.parity.core.spec import Inputs, parse_inputs, parse_outputs, repeats
 from pyml.parity.core.target import Target
+from pyml.parity.engine import interfaces
 from pyml.parity.engine.callbacks import affordable_cases
 from pyml.parity.engine.prepared import Prepared, Scope, Supply, judge_for
 from pyml.parity.engine.steadiness import disagreement_with_itself
@@ -47,11 +48,14 @@ def live(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> Iter
         original.open()
         captured = store.read(pair)
         has_calls = bool(captured.calls) and subject.is_one_call
-        if has_calls and pair.inputs is None:
-            yield _on_real_calls(pair, subject, captured, original, port, settings)
-        else:
+
+        def prepared(pair: Pair) -> Prepared:
+            if has_calls and pair.inputs is None:
+                return _on_real_calls(pair, subject, captured, original, port, settings)
             ready = _on_generated(pair, subject, declared, original, port, settings)
-            yield _after_real_calls(ready, captured, original) if has_calls else ready
+            return _after_real_calls(ready, captured, original) if has_calls else ready
+
+        yield interfaces.adjusted(pair, prepared)
 
 
 def _on_generated(
@@ -85,7 +89,7 @@ def _on_generated(
     declared = subject.declared_outputs(pair.outputs)
     chosen = subject.choose_outputs(declared, names, original, port, first, conventions)
     scope = replace(scope, inputs=inputs.text if inputs else "", outputs=chosen.text)
-    scope = scope.adding(chosen.notes, [*chosen.omissions, unported])
+    scope = scope.adding(chosen.notes, [*chosen.omissions, unported]).proposing(*chosen.proposals)
 
     bench = Bench(original, port, chosen.request)
     if isinstance(supply.feed, feeds.SpecFeed):
@@ -164,6 +168,7 @@ def _on_real_calls(
     real = on_real_calls(pair, captured, original, port, settings, hints)
     examples = [*real.cases, *examples_of(pair, original, None)]
     scope = Scope(outputs=real.chosen.text, real_calls=len(captured.calls))
+    scope = scope.proposing(*real.proposals, *real.chosen.proposals)
     return Prepared(
         subject,
         judge_for(pair, real.bench, False, settings.timeout),

@@ -9,7 +9,9 @@ from pyml.parity.compare.custom import OwnComparison
 from pyml.parity.compare.judge import Judge, Observer
 from pyml.parity.core.coverage import Reach
 from pyml.parity.core.effort import Effort
+from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.model import Case, Pair, Trial
+from pyml.parity.core.proposals import Proposal
 from pyml.parity.engine.subjects.base import Subject
 from pyml.parity.inputs.feeds import Feed
 from pyml.parity.inputs.mutate import Domain
@@ -32,6 +34,7 @@ class Supply:
     spec: SpecDomain | None = None  # the declared or inferred inputs
     around: Callable[[Case], Domain | None] = lambda case: None  # a real call or a variation
     steered: Sequence[Case] = ()  # in a replay, those that steering found when it was recorded
+    batch: int | None = None  # cases at a time, where no clock may have a say in that
     long_sequences: "LongSequences | None" = None  # where a case is a sequence of calls
 
     @property
@@ -55,6 +58,10 @@ class Scope:
     real_calls: int = 0
     notes: Sequence[str] = ()
     omissions: Sequence[str] = ()  # what is not compared, though the user did not leave it out
+    proposals: Sequence[Proposal] = ()  # lines that the check assumes, and the user has yet to keep
+
+    def proposing(self, *proposals: Proposal) -> "Scope":
+        return replace(self, proposals=[*self.proposals, *proposals])
 
     def adding(self, notes: Sequence[str], omissions: Sequence[str] = ()) -> "Scope":
         """Returns it with these too, but for omissions that are empty."""
@@ -86,6 +93,11 @@ class Prepared:
     def has_guessed_inputs(self) -> bool:
         """A class's do not count as guessed, since its checks guard its state."""
         return self.scope.inferred and self.subject.is_one_call
+
+    @functools.cached_property
+    def files(self) -> Sequence[Parsed]:
+        """The original's files that have run, if it can be traced."""
+        return self.reference.instruments.files_in_use() if self.reference.instruments else []
 
     @functools.cached_property
     def effort(self) -> Effort:

@@ -1,10 +1,7 @@
 """Keeping a pair's witnesses, and trying those of its earlier checks again."""
 
-from dataclasses import replace
-
-from pyml.parity.core.model import Case, Evidence
+from pyml.parity.core.model import Case
 from pyml.parity.engine.findings import Findings
-from pyml.parity.engine.ledger import Searched
 from pyml.parity.engine.phase import Check, Phase, Skip
 from pyml.parity.engine.prepared import Prepared
 from pyml.parity.inputs.calls import store
@@ -13,42 +10,30 @@ from pyml.parity.inputs.saved import Memory
 _NO_MEMORY = Skip("this check keeps no witness")
 
 
-def _any_witness(check: Check, findings: Findings) -> Findings | Skip:
-    """Tries every witness that earlier runs kept, before any search, unless a seed was given."""
-    if not check.settings.recall:
-        return Skip("a seed repeats its own search first")
-    recalled = _recalled(check, findings, seed=None)
-    if isinstance(recalled, Skip):
-        return recalled
-    return replace(recalled, searched=Searched(Evidence(compared=1)))
+def _recall(check: Check, findings: Findings) -> Findings | Skip:
+    """Tries the witnesses that earlier runs kept: all of them, or those of the seed that was given.
 
-
-def _witness_of_the_seed(check: Check, findings: Findings) -> Findings | Skip:
-    """Tries this seed's earlier witnesses, so that a `Rerun` line fails for as long as its witness
-    does.
+    So a `Rerun` line fails for as long as its witness does.
     """
-    if check.settings.recall:
-        return Skip("every witness has been tried")
-    return _recalled(check, findings, findings.seed)
-
-
-def _recalled(check: Check, findings: Findings, seed: int | None) -> Findings | Skip:
-    """Adds the first kept witness that still differs, of those that this seed or any has shown."""
-    judge = check.ready.judge
-    if not (memory := _memory(check)):
+    if not ((memory := _memory(check)) and findings.groups):
         return _NO_MEMORY
-    for witness in memory.recall():
-        cases = _fitted(witness.case, check.ready) if seed in (None, witness.seed) else []
-        if cases and (ruling := judge.settle(judge.screen(cases))):
-            findings = replace(findings, seed=witness.seed).with_difference(ruling)
-            return findings.with_notes("The witness of an earlier run still differs.")
-    return Skip("no earlier witness differs")
+    kept = (w for w in memory.recall() if check.settings.recall or w.seed == findings.seed)
+    cases = [case for witness in kept for case in _fitted(witness.case, check.ready)]
+    if not cases:
+        return Skip("there is no earlier witness")
+    judge, count = check.ready.judge, len(findings.groups.open)
+    for case in cases:
+        findings = findings.with_difference(judge.settle(judge.screen([case])))
+    is_new = findings.groups and len(findings.groups.open) > count
+    return (
+        findings.with_notes("The witness of an earlier run still differs.") if is_new else findings
+    )
 
 
 def _keep(check: Check, findings: Findings) -> Findings | Skip:
     if not (memory := _memory(check)):
         return _NO_MEMORY
-    cases = [found.ruling.trial.case for found in findings.differences]
+    cases = [found.ruling.trial.case for found in findings.differences if found.study]
     memory.keep([_storable(case, check.ready) for case in cases], findings.seed)
     return findings
 
@@ -97,6 +82,5 @@ def _handing(case: Case) -> tuple[object, ...]:
     return tuple((form.layout, form.role == "index", form.keyword) for form in case.forms)
 
 
-ANY_WITNESS = Phase("trying earlier witnesses", _any_witness)
-WITNESS_OF_THE_SEED = Phase("trying this seed's earlier witnesses", _witness_of_the_seed)
+RECALL = Phase("trying earlier witnesses", _recall)
 KEEP = Phase("keeping the witnesses", _keep)

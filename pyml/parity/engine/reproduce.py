@@ -18,11 +18,11 @@ from pyml.parity.core.values.literals import brief, octave_literal, python_liter
 from pyml.parity.engine import restaging
 from pyml.parity.engine.subjects.base import PortCall, Subject
 from pyml.parity.sides.bench import Bench
-from pyml.parity.sides.conventions import Keywords
+from pyml.parity.sides.conventions import Keywords, as_dealt
 from pyml.parity.sides.port.call import Binding, matching_name
 from pyml.parity.sides.port.shared import with_globals
 
-_LONGEST_PASTED = 4000  # characters of one line
+_LONGEST_PASTED = 240  # characters of one line
 _MOST_PASTED = 40  # statements of a sequence of calls
 _MOST_WRITTEN = 400_000  # numbers
 _MOST_SAVED = 100  # files in the cache
@@ -58,7 +58,8 @@ def _short(code: str, suffix: str) -> str:
     """
     lines = code.split("\n")
     for place, line in enumerate(lines):
-        if len(line) > _LONGEST_PASTED and not line.startswith(("try", "with")):
+        is_unreadable = len(line) > _LONGEST_PASTED or "-packages" in line
+        if is_unreadable and not line.startswith(("try", "with")):
             lines[place] = _from_a_file(line, suffix)
     return "\n".join(lines)
 
@@ -174,5 +175,7 @@ def _python_code(
             lines += [
                 f"{loaded.name}.__globals__[{n!r}] = {python_literal(scope[n])}" for n in known
             ]
+    draws = as_dealt(bench.request.conventions, trial.original.draws)
+    dealt = trial._replace(original=trial.original._replace(draws=draws))
     written = PortCall(loaded, call, restaging.calls_in(trial.case, args), constructing)
-    return "\n".join([*lines, *_folded(subject.python_statements(trial, written), ".py")])
+    return "\n".join([*lines, *_folded(subject.python_statements(dealt, written), ".py")])

@@ -1,14 +1,14 @@
-"""Run cases until one differs or enough have agreed."""
+"""Runs cases until enough have been compared, and files each one that differs."""
 
 import contextlib
 import gc
+import itertools
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.core import budget, steps
-from pyml.parity.core.model import DEFAULT_CASES, Case, Progress
+from pyml.parity.core.model import DEFAULT_CASES, Case
 from pyml.parity.core.spec import Inputs, parse_inputs
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.ledger import Ledger, Searched
@@ -24,6 +24,7 @@ _TRIED_BEFORE_GIVING_UP, _MOST_UNJUDGED = 100, 0.9  # cases, and the share that 
 # With no --cases, a slow original stops at the first of these (seconds, cases) that it passes.
 _TIME_LIMITS = ((15, 50), (60, FEWEST_CASES))
 _SHARE = 2 / 3  # of what is left of the pair's budget; the rest is for explaining
+_SHARE_FOR_MORE = 0.4  # of what is left once there is something to explain
 
 
 def _search(check: Check, findings: Findings) -> Findings:
@@ -34,59 +35,65 @@ def _search(check: Check, findings: Findings) -> Findings:
     # The number of variations comes from counted work, which is blind to a slow built-in function.
     is_estimate = ready.reference.live and ready.scope.real_calls and not check.settings.cases
     limits = _TIME_LIMITS if is_estimate or not cases else ()
-    search = CaseSearch(ready.judge, cases or DEFAULT_CASES, limits, check.progress, inputs)
-    found, searched = search.run(ready.supply.feed, ready.supply.examples)
+    search = CaseSearch(check, findings, cases or DEFAULT_CASES, limits, inputs)
+    searched = search.run(ready.supply.feed, ready.supply.examples)
     evidence = searched.evidence
     if spec := ready.supply.spec:
         evidence = replace(evidence, families=spec.sampler.named(evidence.families))
-    if searched.out_of_time and not found:
+    if searched.out_of_time and not findings.differs:
         ran = f"{evidence.compared:,} cases ran in place of {searched.wanted:,}"
         steps.skip(SEARCH.name, f"the pair is slow: {ran}. Set --cases and --budget to run more")
-    return replace(findings, searched=replace(searched, evidence=evidence)).with_difference(found)
+    return replace(findings, searched=replace(searched, evidence=evidence))
 
 
 SEARCH = Phase("comparing", _search)
 
 
 class CaseSearch:
-    """One pass over a feed of cases, in batches, until a case differs or the stopping
-    rule ends it.
-    """
+    """One pass over a feed of cases, in batches, until the stopping rule ends it."""
 
     def __init__(
         self,
-        judge: Judge,
+        check: Check,
+        findings: Findings,
         wanted: int,
         time_limits: Sequence[tuple[float, int]],
-        progress: Progress | None,
         inputs: Inputs | None,
     ) -> None:
-        self._judge = judge
+        assert findings.groups
+        self._check, self._groups, self._judge = check, findings.groups, check.ready.judge
         self._wanted = wanted
-        self._progress = progress
-        self._ledger = Ledger(judge, inputs)
+        self._ledger = Ledger(self._judge, inputs)
         self._time_limits = [(_SHARE * budget.left(), 0), *time_limits]
         self._start = time.monotonic()
         self._out_of_time = False
         self._batch = _FIRST_BATCH
 
-    def run(self, feed: Feed, first: Sequence[Case]) -> tuple[Ruling | None, Searched]:
-        """Returns the first difference and what was seen. All of `first` come before the feed."""
+    def run(self, feed: Feed, first: Sequence[Case]) -> Searched:
+        """Returns what was seen. All of `first` come before the feed."""
+        later = self._batches(feed.blocks(self._ledger.answered), always=False)
+        batches = itertools.chain(self._batches([list(first)], always=True), later)
         with _rare_collections():
-            found = self._examine_all([list(first)], always=True) or self._examine_all(
-                feed.blocks(self._ledger.answered), always=False
-            )
-        found = found or self._ledger.difference()
-        is_whole = feed.whole and not found
-        return found, self._ledger.searched(self._wanted, is_whole, self._out_of_time)
+            for batch in batches:
+                self._examine(batch)
+                if self._groups.open:
+                    break
+            if self._groups.open and self._check.settings.every:
+                self._look_for_more(batches)
+        self._add_subtle()
+        is_whole = feed.whole and not self._groups.open
+        return self._ledger.searched(self._wanted, is_whole, self._out_of_time)
 
-    def _examine_all(self, blocks: Iterable[list[Case]], always: bool) -> Ruling | None:
-        """Returns the first difference in these blocks.
+    def _look_for_more(self, batches: Iterable[list[Case]]) -> None:
+        """Goes on past the first difference, which no later hang or fault may then hide."""
+        with steps.attempt("looking for other differences", share=_SHARE_FOR_MORE):
+            for batch in itertools.takewhile(lambda _: not self._groups.is_full, batches):
+                self._examine(batch)
 
-        With `always`, no stopping rule cuts them short.
-        """
-        rulings = (self._examine(batch) for batch in self._batches(blocks, always))
-        return next(filter(None, rulings), None)
+    def _add_subtle(self) -> None:
+        """Files a difference that no case proves alone, but that the whole run does."""
+        if not self._groups.open and (ruling := self._ledger.difference()):
+            self._groups.add(ruling)
 
     def _has_enough(self) -> bool:
         return has_enough(self._ledger.evidence.compared, self._wanted, self._ledger.repeats)
@@ -100,7 +107,7 @@ class CaseSearch:
         return is_hopeless(tried, evidence.compared, self._wanted)
 
     def _batches(self, blocks: Iterable[list[Case]], always: bool) -> Iterator[list[Case]]:
-        """Yields the cases in batches, for as long as more are wanted and there is time.
+        """Yields the cases in batches, while more are wanted and there is time, or `always`.
 
         Their size changes how cases travel, but not which are judged: none runs past the count.
         """
@@ -118,25 +125,18 @@ class CaseSearch:
             if not always and (self._has_enough() or self._is_hopeless()):
                 return
 
-    def _examine(self, batch: list[Case]) -> Ruling | None:
-        """Judges a batch, counts it up to its first difference and returns that.
-
-        It also sizes the next.
-        """
+    def _examine(self, batch: list[Case]) -> None:
+        """Judges a batch and counts it. It also sizes the next."""
         began = time.monotonic()
-        rulings = self._judge.screen(batch)
-        found = self._judge.settle(rulings)
+        rulings = self._groups.sort(self._judge.screen(batch))
         seconds = (time.monotonic() - began) / len(batch)
-        size = min(
+        size = self._check.ready.supply.batch or min(
             min(_BATCH_SECONDS, budget.left() / 8) / seconds,
             _BATCH_BYTES / self._judge.bench.reference.bytes_per_case,
         )
         self._batch = max(1, int(min(size, 100 * len(batch) + self._batch)))
-        end = next(at + 1 for at, r in enumerate(rulings) if r is found) if found else None
-        self._ledger.add(rulings[:end])
-        if self._progress:
-            self._progress(f"{self._ledger.evidence.compared:,} of {self._wanted:,} cases")
-        return found
+        self._ledger.add(rulings)
+        self._check.progress(f"{self._ledger.evidence.compared:,} of {self._wanted:,} cases")
 
 
 @contextlib.contextmanager

@@ -1,13 +1,12 @@
 """Whether the original agrees with itself. No port can match a clock or a memory of calls."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.closeness import close
+from pyml.parity.compare.signature import without_subscripts
 from pyml.parity.compare.values import match
-from pyml.parity.core.conventions import as_toml
-from pyml.parity.core.model import Outcome, Trial
+from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.values import SEQUENCE, count_elements
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.sides.reference import LiveReference
@@ -41,21 +40,25 @@ def disagreement_with_itself(
             if (changed := _changed(request, trial.original, outcome)) is not None:
                 given = assignments(request.names, trial.case.values)
                 reason = f"the original disagrees with itself: it {problem}, for {given}"
-                return reason + _about(changed, request)
+                return reason + f". What changes is {', '.join(_parts(changed))}" * bool(changed)
     return ""
 
 
-def _about(changed: Sequence[str], request: Request) -> str:
-    """Returns which outputs change, and how to leave them out if that leaves something
-    to compare.
+def unsteady_parts(original: LiveReference, request: Request, cases: Sequence[Case]) -> list[str]:
+    """Returns the outputs and fields that change when these cases run again, as a timing does.
+
+    It returns none if to ignore those would leave nothing to compare.
     """
-    names = [*dict.fromkeys(re.sub(r"\([\d,]*\)|\{[\d,]*\}", "", path) for path in changed)]
-    about = f". What changes is {', '.join(names)}" if names else ""
-    parts = all(part.isidentifier() for name in names for part in name.split("."))
-    if names and parts and {output.name for output in request.outputs} - set(names):
-        line = as_toml((", ".join(names), "ignored"))
-        about += f". If that is no result, as a timing is not, put under [conventions]: {line}"
-    return about
+    runs = zip(original.run(cases, request), original.run(cases, request), strict=True)
+    parts = _parts(
+        path for first, second in runs for path in _changed(request, first, second) or ()
+    )
+    are_names = all(name.isidentifier() for part in parts for name in part.split("."))
+    return parts if are_names and {output.name for output in request.outputs} - {*parts} else []
+
+
+def _parts(paths: Iterable[str]) -> list[str]:
+    return [*dict.fromkeys(map(without_subscripts, paths))]
 
 
 def _changed(request: Request, first: Outcome, second: Outcome) -> list[str] | None:

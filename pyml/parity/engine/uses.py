@@ -68,4 +68,5 @@ def _named(pair: Pair) -> set[Path]:
     names = [name for name in names if name.endswith((".m", ".py"))]
     names += [pair.examples] if isinstance(pair.examples, str) else []
     files = {(pair.folder / os.path.expanduser(name)).absolute() for name in names}
+    files |= {e.file_beside(pair.config).absolute() for e in pair.accepted if pair.config}
     return files | ({stored.absolute()} if (stored := calls.file_of(pair)) else set())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyml.parity.compare.constants import too_wide
-from pyml.parity.compare.judge import Judge
+from pyml.parity.compare.judge import WITHOUT_ANSWER, Judge
 from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.spec import Output
@@ -23,12 +23,10 @@ _CANNOT_BE_CALLED = re.compile(r"\[Octave:(undefined-function|invalid-fun-call)\
 
 
 def _weigh(check: Check, findings: Findings) -> Findings:
-    """Gives the verdict: "differ" if a witness stands, "agree" if the evidence is enough, or
-    neither.
-    """
+    """Adds the verdict: "differ" if a witness stands, and "agree" if the evidence is enough."""
     ready, meter = check.ready, findings.branches
-    witnesses = [found.ruling.trial for found in findings.differences]
-    findings = findings.with_notes(*meter.notes()) if meter else findings
+    witnesses = [found.ruling.trial for found in findings.differences[:1]]
+    findings = findings.with_notes(*meter.notes()) if meter and not witnesses else findings
     # A port that raises differs, however unsteady its original is.
     is_crash = any(trial.port.error for trial in witnesses)
     rerun = witnesses or findings.searched.agreed
@@ -36,12 +34,35 @@ def _weigh(check: Check, findings: Findings) -> Findings:
     if witnesses and not reason:
         return replace(findings, verdict="differ")
     findings = replace(findings, coverage=coverage.coverage_of(check, findings))
+    if not reason and (swallowed := _swallowed(findings)):
+        return replace(findings, reason=swallowed, is_waived=_was_so_when_accepted(findings))
     if reason := reason or _too_thin(check, findings):
         return replace(findings, verdict="inconclusive", reason=reason)
     return replace(findings, verdict="agree").with_notes(*_caveats(findings, ready.bench))
 
 
 WEIGH = Phase("weighing the evidence", _weigh)
+
+
+def _swallowed(findings: Findings) -> str:
+    """Returns a reason if accepted differences left too few cases with values to compare."""
+    evidence = findings.searched.evidence
+    answered = evidence.compared - evidence.unanswered
+    if not evidence.unanswered or answered >= (_FEWEST_REAL if evidence.real else FEWEST_CASES):
+        return ""
+    if answered and evidence.whole_domain:
+        return ""
+    return (
+        f"accepted differences leave nothing to compare in {evidence.unanswered:,} of its "
+        f"{evidence.compared:,} cases"
+    )
+
+
+def _was_so_when_accepted(findings: Findings) -> bool:
+    """Returns whether the user accepted differences that, even then, took up most of the cases."""
+    entries = findings.groups.accepted.entries if findings.groups else {}
+    counts = [entry.cases for entry in entries if entry.kind in WITHOUT_ANSWER]
+    return sum(failed / max(tried, 1) for failed, tried in counts) > 1 / 2
 
 
 def _too_thin(check: Check, findings: Findings) -> str:

@@ -5,14 +5,17 @@ import math
 import os
 import shlex
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pyml.parity.core import budget, steps
+from pyml.parity.core.accepted import Draft, Signature
 from pyml.parity.core.budget import OutOfBudget
-from pyml.parity.core.errors import ParityError, Undecided, reason_of
+from pyml.parity.core.errors import ParityError, Undecided, reason_of, tolerated
 from pyml.parity.core.model import (
     DEFAULT_TIMEOUT,
     Counterexample,
+    Loosened,
     OtherFailure,
     Pair,
     Progress,
@@ -22,48 +25,84 @@ from pyml.parity.core.model import (
     new_seed,
 )
 from pyml.parity.core.target import resolve
-from pyml.parity.engine import divergences, edges, pictures, prepare, recall, search, uses, verdict
+from pyml.parity.engine import (
+    divergences,
+    edges,
+    pictures,
+    prepare,
+    proposals,
+    recall,
+    search,
+    uses,
+    verdict,
+)
+from pyml.parity.engine.accepted import standing, unchecked
+from pyml.parity.engine.accepted.classes import AcceptedClasses
 from pyml.parity.engine.coverage import large
 from pyml.parity.engine.coverage import phases as coverage
-from pyml.parity.engine.findings import Findings
-from pyml.parity.engine.phase import Check
+from pyml.parity.engine.differences.groups import Groups
+from pyml.parity.engine.findings import Findings, Found
+from pyml.parity.engine.phase import Check, Phase
 from pyml.parity.sides.port import load
 
-# Each of these looks for a difference, and runs only while none has been found.
-LOOKING = (
-    recall.ANY_WITNESS,
-    search.SEARCH,
+# Each of these looks for differences that the search has missed.
+_FURTHER = (
     edges.SECOND_LOOK,
     coverage.MEASURE,
     large.LARGE_INPUTS,
     coverage.LONG_SEQUENCES,
     coverage.STEER,
-    coverage.MEASURE_THE_REST,
-    recall.WITNESS_OF_THE_SEED,
 )
 
 
 def examine(check: Check) -> Findings:
-    """Returns the verdict on a prepared pair, with each difference shrunk and explained."""
-    findings = Findings(check.ready.seed)
-    for phase in LOOKING:
-        if not findings.differences:
-            findings = phase(check, findings)
-    findings = verdict.WEIGH(check, findings)
+    """Returns the verdict on a prepared pair, with its differences ranked and explained."""
+    findings = verdict.WEIGH(check, look(check))
     if findings.verdict == "differ" and check.settings.explain:
-        # Imported late, so that a pass does not wait for all that explains a difference.
-        from pyml.parity.engine import differences
+        # Imported late, as in `look`, so that a pass does not wait for it.
+        from pyml.parity.engine.differences import witnesses
 
-        for phase in (
-            differences.SHORTEN,
-            differences.FIND_ALIKE,
-            differences.SHRINK,
-            differences.EXPLAIN,
-            differences.FIND_OTHERS,
-            recall.KEEP,
-        ):
+        for phase in (witnesses.WITNESS, proposals.PROPOSE, recall.KEEP):
             findings = phase(check, findings)
     return pictures.DRAW(check, findings)
+
+
+def look(check: Check) -> Findings:
+    """Returns what the cases show, with every difference that has not been accepted."""
+    judge, accepted = check.ready.judge, AcceptedClasses(check.pair, check.ready.bench.names)
+    groups = Groups(judge, accepted, check.settings.known)
+    findings = Findings(check.ready.seed, groups)
+    judge.known = groups.is_known  # so that no difference hides the next
+    if accepted.entries:
+        from pyml.parity.engine.accepted import guard
+
+        findings = guard.SPREAD(check, search.SEARCH(check, guard.SNAPSHOTS(check, findings)))
+    else:
+        findings = search.SEARCH(check, findings)
+    for phase in (*_FURTHER, recall.RECALL):
+        findings = _look_further(phase, check, findings)
+    if not findings.differs:
+        findings = coverage.MEASURE_THE_REST(check, findings)
+    judge.known = groups.is_excused
+    if findings.differs:
+        from pyml.parity.engine.differences import describe
+
+        findings = describe.DESCRIBE(check, findings)
+    return findings
+
+
+def _look_further(phase: Phase, check: Check, findings: Findings) -> Findings:
+    """Runs a phase that looks for more, unless the port is so wrong that it would tell nothing.
+
+    Once there is a difference to report, no fault in the phase may hide it.
+    """
+    if not (findings.groups and findings.differs):
+        return phase(check, findings)
+    gross = (group.count for kind, group in findings.groups.open.items() if not kind.is_small)
+    if check.settings.every and 2 * max(gross, default=0) <= findings.searched.evidence.compared:
+        with tolerated(Undecided), steps.attempt(phase.name, share=0.25):
+            return phase(check, findings)
+    return findings
 
 
 def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> Result:
@@ -72,6 +111,7 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     seed = new_seed() if settings.seed is None else settings.seed
     settings, progress = replace(settings, seed=seed), progress or (lambda phase: None)
     target = loaded = ready = used = run = None
+    drafts: tuple[Draft, ...] = ()
     try:
         with budget.spending(settings.seconds), steps.recorded() as skipped:
             progress("loading")
@@ -84,7 +124,8 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
             loaded = load(pair.port, pair.folder, settings.timeout, target.folders)
             progress("choosing inputs" if pair.inputs is None else "drawing inputs")
             with prepared(pair, target, loaded, settings) as ready:
-                seed, agrees = ready.seed, functools.partial(_agrees, settings)
+                seed = ready.seed
+                agrees = functools.partial(_agrees, replace(settings, seed=seed))
                 check = Check(pair, settings, ready, progress, agrees)
                 findings = examine(check)
                 # Where Octave is not MATLAB, the port may have to be held to MATLAB's answers too.
@@ -94,6 +135,7 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
                     with steps.attempt(divergences.STEP):
                         findings = review.concluded(examine(review.as_matlab))
                 with budget.spending(math.inf):
+                    drafts = _drafts(check, findings)
                     used = uses.watched(pair, target, ready) if settings.tracks else None
                     if target.modern and (instruments := ready.reference.instruments):
                         run = {parsed.file for parsed in instruments.files_in_use()}
@@ -110,9 +152,11 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     if ready and ready.judge.comparison:
         notes.append(f"Compared by {ready.judge.comparison.label}, not by the rounding rule.")
     notes += [*(ready.scope.notes if ready else ()), *findings.notes]
+    notes += [*standing.notes(pair, findings)]
     notes += [f"Not finished: {each}." for each in skipped if str(each) not in findings.reason]
-    reported = findings.differences[:1] if findings.verdict == "differ" else ()
-    return Result(
+    findings = proposals.assuming(findings, ready.scope.proposals if ready else ())
+    reported = [found for found in findings.differences if found.counterexample]
+    result = Result(
         pair.name,
         findings.verdict,
         findings.reason,
@@ -127,8 +171,8 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
         real_calls=ready.scope.real_calls if ready else 0,
         expect=pair.expect,
         evidence=findings.searched.evidence,
-        counterexample=_counterexample(findings) if reported else None,
-        explanations=[each for found in reported for each in found.explanations],
+        counterexample=_counterexample(reported),
+        explanations=[each for found in reported[:1] for each in found.explanations],
         notes=notes,
         skipped=list(skipped),
         divergences=list(findings.divergences),
@@ -139,23 +183,40 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
         coverage=findings.coverage,
         port_defined_at=loaded.defined_at if loaded else None,
         uses=used or (uses.guessed(pair, target) if settings.tracks else Uses()),
+        accepted=standing.seen(pair, findings),
+        proposals=tuple(findings.proposals),
+        drafts=drafts,
+        loosened=standing.loosened(pair, ready) if ready else Loosened(),
+        is_waived=findings.is_waived,
     )
+    return unchecked.waived(pair, result, settings.replay)
 
 
-def _counterexample(findings: Findings) -> Counterexample | None:
-    """Returns the first difference with the others inside it; None if it was not written out."""
-    first, *rest = findings.differences
-    others = (OtherFailure(f.counterexample, [*f.explanations]) for f in rest if f.counterexample)
-    return first.counterexample and replace(first.counterexample, others=tuple(others))
+def _drafts(check: Check, findings: Findings) -> tuple[Draft, ...]:
+    """Returns what `pyml accept` would write for each difference of a project's pair."""
+    if not (check.pair.config and any(found.counterexample for found in findings.differences)):
+        return ()
+    from pyml.parity.engine.accepted.drafts import drafts
+
+    return tuple(drafts(check, findings))
 
 
-def _agrees(settings: Settings, pair: Pair, seed: int) -> bool:
-    """Whether a quick check of a pair agrees.
+def _counterexample(reported: Sequence[Found]) -> Counterexample | None:
+    """Returns the worst difference with the others inside it; None if there is none."""
+    failures = [
+        OtherFailure(replace(found.counterexample, follows=found.follows), [*found.explanations])
+        for found in reported
+        if found.counterexample
+    ]
+    return replace(failures[0].counterexample, others=(*failures[1:],)) if failures else None
 
-    Explaining uses it to test advice on `inputs` or `outputs`.
-    """
-    quick = replace(settings, seed=seed, recall=False, pictures=False, explain=False, tracks=False)
-    return verify(pair, replace(quick, budget=budget.left())).verdict == "agree"
+
+def _agrees(settings: Settings, pair: Pair, known: frozenset[Signature]) -> bool:
+    """Returns whether a quick check agrees, but for the known differences. It tests advice."""
+    quick = replace(settings, recall=False, pictures=False, explain=False, tracks=False)
+    quick = replace(quick, every=False, known=known, budget=budget.left())
+    result = verify(pair, quick)
+    return result.verdict == "agree" or result.reason == proposals.ONLY_ASSUMED
 
 
 def _rerun(pair: Pair, settings: Settings, seed: int) -> str:

@@ -86,6 +86,7 @@ class Finding(NamedTuple):
     evidence: str
     remedy: str = ""  # in place of the cause's usual one
     diff: str = ""  # of the edit that cures the port
+    proposal: str = ""  # outputs under which the difference was seen to go
 
 
 def is_reached(strength: Strength, findings: Sequence[Finding]) -> bool:
@@ -115,10 +116,10 @@ def tally(results: Sequence[object], least: float = NEARLY_ALL) -> str:
     return share(count, len(results)) if enough else ""
 
 
-def beyond_chance(failing: int, passing: int, without: int) -> bool:
+def beyond_chance(failing: int, passing: int, without: int, level: float = _SIGNIFICANCE) -> bool:
     """Returns whether it is no accident that all failing cases have some trait.
 
     `without` of the passing cases lack it. This is Fisher's exact test.
     """
     everyone = failing + passing
-    return math.comb(everyone - without, failing) <= _SIGNIFICANCE * math.comb(everyone, failing)
+    return math.comb(everyone - without, failing) / math.comb(everyone, failing) <= level

@@ -79,7 +79,11 @@ def only_a_convention(study: Study, earlier: Sequence[Finding]) -> Iterator[Find
         # An order has other explanations, such as ties, which should come first.
         unsure = Strength.CONDITION if "unordered" in flags else Strength.RELATION
         evidence = f"The values of {output.name} are equal {how} in {cases}."
-        yield Finding(cause, Strength.CERTAIN if is_sure else unsure, evidence, remedy)
+        # Only an order or a sign that mathematics leaves open is nobody's fault.
+        proposal = line if is_sure and flags != "index" else ""
+        yield Finding(
+            cause, Strength.CERTAIN if is_sure else unsure, evidence, remedy, "", proposal
+        )
         return
 
 
@@ -107,7 +111,7 @@ def within_a_solvers_tolerance(study: Study, earlier: Sequence[Finding]) -> Iter
         if loosened != study.outputs[0] and study.passes(outputs=line):
             evidence = f"The original {iterates}, and a whole run agrees with {_written(loosened)}."
             remedy = f'If each side stops at its own tolerance, declare one: outputs = "{line}"'
-            yield Finding(Cause.PRECISION, Strength.RELATION, evidence, remedy)
+            yield Finding(Cause.PRECISION, Strength.RELATION, evidence, remedy, "", line)
             return
     if study.holds(lambda a: a.relative_gap < _GROSS_GAP):
         evidence = f"The original {iterates}, and the gaps are small, but no tolerance tried holds."

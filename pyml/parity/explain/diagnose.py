@@ -97,7 +97,15 @@ def explain(study: Study) -> list[Explanation]:
         has_edit = ranked[0].strength in (Strength.EDIT, Strength.REPAIR)
         is_beaten = has_edit and found is not ranked[0]
         remedy = "" if is_beaten or found.evidence == _REPEAT else found.remedy or found.cause.value
-        explanations.append(Explanation(found.cause.label, found.evidence, remedy, found.diff))
+        explanations.append(
+            Explanation(
+                found.cause.label,
+                found.evidence,
+                remedy,
+                found.diff,
+                "" if is_beaten else found.proposal,
+            )
+        )
     return explanations
 
 

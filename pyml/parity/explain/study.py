@@ -48,7 +48,7 @@ class Study:
     original: Source  # with the user's files that it calls
     # Runs both sides; a trial's difference is set if it shows the symptom. Nothing in a replay.
     try_cases: Callable[[Sequence[Case]], list[Trial]]
-    passes: Callable[..., bool]  # whether a whole run agrees, given other `inputs` or `outputs`
+    passes: Callable[..., bool]  # whether it goes in a whole run with other `inputs` or `outputs`
     bench: Bench
     files: Sequence[Parsed] = ()  # the original's, if it can be traced
     effort: Effort = Effort()  # noqa: RUF009  (it is a tuple)

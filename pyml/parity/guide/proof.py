@@ -98,7 +98,7 @@ def _run(usual: dict[str, int], pair: Pair, settings: Settings, progress: Progre
     if pair.expect == "differ":
         # The search ends at the first difference, so a long one costs nothing until it matters.
         # The witness is stored, so nothing is shrunk or explained.
-        return verify(pair, replace(settings, cases=_PATIENCE * cases, explain=False))
+        return verify(pair, replace(settings, cases=_PATIENCE * cases, explain=False, every=False))
     return verify(pair, replace(settings, cases=settings.cases or cases), progress)
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Counterexample, Result, Settings
-from pyml.parity.engine.report.text import difference_line, headline
+from pyml.parity.engine.report.summary import difference_line
+from pyml.parity.engine.report.text import headline
 from pyml.parity.engine.workers import run_pairs
 from pyml.parity.guide.pairs import pair_for
 from pyml.parity.guide.proof import installed_octave, why_left_out

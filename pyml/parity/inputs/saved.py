@@ -4,16 +4,12 @@ A witness is shrunk, so it is seldom among the cases of any search. Without this
 with one of two faults mended could pass while the input in its last report still differs.
 """
 
-import hashlib
 import pickle
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
-from pyml.parity.core.errors import log_tolerated, tolerated
+from pyml.parity.core import cache
+from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.model import Case
 from pyml.parity.core.values import count_elements
 
@@ -31,8 +27,7 @@ class Memory:
 
     def __init__(self, identity: object) -> None:
         """`identity` names the pair and its domain, so a witness never outlives that domain."""
-        name = hashlib.sha256(repr(identity).encode(errors="backslashreplace")).hexdigest()[:32]
-        self._file = platformdirs.user_cache_path("pyml", appauthor=False) / "witnesses" / name
+        self._file = cache.file("witnesses", ascii(identity))
 
     def recall(self) -> list[Witness]:
         """Returns the kept witnesses, newest first; none if the file is missing or damaged."""
@@ -48,8 +43,4 @@ class Memory:
         """Adds these witnesses to the file, and drops the oldest if there are too many."""
         new = [Witness(case, seed) for case in cases if count_elements(case.values) <= _LARGEST]
         kept = {pickle.dumps(each): each for each in (*new, *self.recall())}
-        with tolerated(OSError):  # a check works without a cache
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._file.parent, delete=False) as file:
-                pickle.dump([*kept.values()][:_MOST_KEPT], file)
-            Path(file.name).replace(self._file)
+        cache.write(self._file, [*kept.values()][:_MOST_KEPT])

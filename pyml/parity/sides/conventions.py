@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from pyml.parity.core.conventions import SPARSE, Conventions, Rule
-from pyml.parity.core.model import Form, Outcome
+from pyml.parity.core.conventions import DRAWS, SPARSE, Conventions, Rule, is_word
+from pyml.parity.core.model import Draw, Form, Outcome
 from pyml.parity.core.values import (
     OMITTED,
+    Array,
     StructArray,
     Unplayable,
     Value,
@@ -26,7 +27,7 @@ _DEEPEST = 40
 
 
 class Keywords(dict[str, Any]):
-    """A struct whose fields the port takes as keyword arguments."""
+    """An argument that the port takes as keywords: a struct's fields, a flag word, or itself."""
 
 
 class Handing:
@@ -39,6 +40,15 @@ class Handing:
         self._conventions = conventions
         self._sparse = conventions.rule(SPARSE).sparse or sparse
         self._load = load
+
+    def argument(self, name: str, form: Form, value: Value) -> Any:
+        """Returns what `handed` does for a whole argument, routed to the port's parameter."""
+        is_flag = isinstance(value, str) and is_word(value) and not form.keyword
+        if is_flag and (flag := self._conventions.rule(value).flag):
+            return Keywords([flag])
+        argument, keyword = self.handed(name, form, value), self._conventions.rule(name).keyword
+        is_routed = keyword and argument is not OMITTED and not form.keyword
+        return Keywords({keyword: argument}) if is_routed else argument
 
     def handed(self, path: str, form: Form, value: Value) -> Any:
         rule = self._conventions.rule(path)
@@ -100,6 +110,21 @@ class Handing:
         if rule.struct == "attributes":
             return types.SimpleNamespace(**fields)
         return Keywords(fields) if rule.struct == "keywords" else fields
+
+
+def as_dealt(conventions: Conventions, draws: tuple[Draw, ...]) -> tuple[Draw, ...]:
+    """Returns the draws as the port gets them.
+
+    A port that asks for each matrix with its sizes reversed does so for a square one too, though
+    that does not show.
+    """
+    if not (draws and conventions and conventions.rule(DRAWS).transposed):
+        return draws
+    return tuple(d._replace(values=d.values.T) if is_square(d.values) else d for d in draws)
+
+
+def is_square(values: Array) -> bool:
+    return values.ndim > 1 and values.size > 1 and values.shape == values.shape[::-1]
 
 
 def as_asked(returned: Any, asked: int | None, count: int) -> Any:

@@ -25,6 +25,7 @@ ANY_CASE = 512  # the limit for one case, in units of noise
 MOST_CASES = 8  # the limit for a gap that most cases show
 # Noise counts only up to this many times the conditioning.
 _MOST_INSTABILITY, _MOST_INSTABILITY_IN_SINGLE = 2**16, 2**11
+_TINY_IN_SINGLE = float(np.finfo(np.float32).tiny)
 _LOST_DIGITS = 0.75  # the share of its digits that a number has lost if it is ill-conditioned
 
 
@@ -146,6 +147,20 @@ def _absorption(seen: Measurements) -> Array:
     return noise.absorbed(seen.original)
 
 
+def _cancellation(seen: Measurements) -> Array:
+    """Returns the allowance for what is left when two terms as large as the array's peak cancel.
+
+    Such a remainder is a few last places of those terms, or 0. A nudge hardly moves it, and a run
+    in single precision keeps none of its digits, though it could hold a number so small.
+    """
+    case, original = seen.case, seen.original
+    size, slope = abs(original.numbers), original.slope(Purpose.SLOPE)
+    is_lost = (CLEARLY * original.moved(Purpose.CAST) >= size) & (size > _TINY_IN_SINGLE)
+    is_remainder = (is_lost | (size == 0)) & (slope <= CLEARLY * case.ulp)
+    of_terms = case.largest_in_leaf(seen.conditioning * (slope > 0))
+    return np.asarray(is_remainder * CLEARLY * of_terms)
+
+
 def _accumulation(seen: Measurements) -> Array:
     """Returns the allowance for errors that a loop builds up, whatever the inputs are."""
     return noise.accumulated(seen.case, seen.original)
@@ -196,6 +211,7 @@ GROUNDS = [
     RoundingGround("pi in the port", "np.cos(np.radians(90)) for cosd(90)", _pi_in_port),
     RoundingGround("exact zero", "sin(x)**2 + cos(x)**2 - 1 for 0", _exact_zero),
     RoundingGround("absorption", "np.log1p(np.exp(-z)) for log(1 + exp(-z))", _absorption),
+    RoundingGround("cancellation", "norm.cdf for the tails of erf(hi) - erf(lo)", _cancellation),
     RoundingGround("accumulation", "n / 10 for a sum of n times 0.1", _accumulation),
     RoundingGround("pole", "np.tan(np.pi / 2) for tand(90)", _pole, covers_exact_numbers=True),
     RoundingGround(

@@ -32,6 +32,7 @@ from pyml.parity.core.values import (
 
 _ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", "\\": r"\\", '"': r"\""}
 _SPECIAL = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
+_LONGEST_IN_A_LINE = 80  # characters of one value, where a message quotes an input
 
 
 def octave_literal(value: Value) -> str:
@@ -207,8 +208,12 @@ def assignments(names: Sequence[str], values: Sequence[Value]) -> str:
     """An input on one line: `x = [0; 1], k = 2`."""
     spare = (f"arg{place}" for place in itertools.count(len(names) + 1))
     named = zip(itertools.chain(names, spare), values, strict=False)
-    given = (f"{name} = {brief(value)}" for name, value in named if value is not OMITTED)
-    return ", ".join(given) or "no input"
+    given = (
+        f"{name} = {shortened(brief(value), _LONGEST_IN_A_LINE)}"
+        for name, value in named
+        if value is not OMITTED
+    )
+    return shortened(", ".join(given), 2 * _LONGEST_IN_A_LINE) or "no input"
 
 
 def _sparse_class(value: Any) -> str:

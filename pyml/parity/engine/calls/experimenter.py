@@ -110,3 +110,20 @@ class Experimenter:
 def _call_of(case: Case) -> int:
     """Returns a key of a real call that stays the same when it is asked for more outputs."""
     return case._replace(asked=None).key
+
+
+def under(bench: Bench, conventions: Conventions) -> Bench:
+    """Returns the bench with these conventions in place of its own."""
+    return replace(bench, request=replace(bench.request, conventions=conventions))
+
+
+def observed(bench: Bench, conventions: Conventions, cases: Sequence[Case]) -> list[Experiment]:
+    """Returns the original's answers beside the port's, when it is called under these
+    conventions.
+    """
+    bench = under(bench, conventions)
+    answers = bench.reference.run(cases, bench.request)
+    drawn = [c._replace(draws=a.draws or None) for c, a in zip(cases, answers, strict=True)]
+    outputs = [output for output in bench.outputs if not output.channel]
+    trials = map(Trial, cases, answers, bench.run_port(drawn))
+    return [Experiment(trial, outputs) for trial in trials]

@@ -1,22 +1,22 @@
-"""The conventions that are worth trying for a pair, and which of them cannot hide a mistake.
+"""The conventions that are worth trying for a pair, and which of them are likely.
 
 A *line* is one convention, such as `k = "index"`. A *move* is some lines to try together. It is
-*safe*, so that pyml may adopt it unasked, if the port refuses the argument otherwise, if the calls
-give no reason to prefer the usual way, or if the original treats the value as a position.
+*likely*, and so tried first, if the port refuses the argument otherwise, if the calls give no
+reason to prefer the usual way, or if the original treats the value as a position.
 """
 
 import collections
 import functools
 import itertools
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyml.parity.compare.signature import without_subscripts
 from pyml.parity.compare.values import match
-from pyml.parity.core.conventions import SPARSE, Conventions, Line
+from pyml.parity.core.conventions import SPARSE, Conventions, Line, is_word
 from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.target import Target
@@ -27,19 +27,18 @@ from pyml.parity.core.values import (
     is_sparse,
     paths,
 )
-from pyml.parity.engine.calls import positions
+from pyml.parity.engine.calls import positions, routing
+from pyml.parity.engine.calls.routing import Lines
 from pyml.parity.engine.calls.scores import Experiment, is_one_less, is_same, wrong_in
-from pyml.parity.inputs.arrays import is_whole
+from pyml.parity.inputs.arrays import is_numbers, is_whole
 from pyml.parity.inputs.calls.wanted import nameable_values
 from pyml.parity.sides.port import Loaded
-from pyml.parity.sides.port.call import matching_name
-
-Lines = tuple[Line, ...]
+from pyml.parity.sides.port.call import matched_names, matching_name
 
 
 class Move(NamedTuple):
     lines: Lines
-    is_safe: bool
+    is_likely: bool
 
 
 class Slot(NamedTuple):
@@ -67,6 +66,7 @@ class Moves:
     def after(self, lines: Lines, experiment: Experiment) -> Iterator[Move]:
         """Yields the moves to try next, best first, given how a call fared under these lines."""
         refuses = bool(experiment.trial.port.error)
+        yield from self._routes(lines, experiment.trial)
         if not refuses:
             shifted = [key for key, text in (*self.declared.lines, *lines) if text == "index"]
             searched = positions.returned_positions(self.target.source, shifted)
@@ -82,6 +82,28 @@ class Moves:
         yield from _together_and_apart(extra, False) if refuses else ()
         for slot in self._slots if refuses else ():
             yield from _renamed_fields(slot, self.loaded)
+
+    @functools.cached_property
+    def by_name(self) -> Lines:
+        """The lines that pass arguments by their names, unless the user has routed one."""
+        names = [
+            n for n, form in zip(self.names, self.cases[0].forms, strict=True) if not form.keyword
+        ]
+        is_routed = any(self.declared.rule(name).keyword for name in names)
+        passed = [name for name in names if self.declared.rule(name).passed]
+        return () if is_routed else routing.by_name(passed, self.loaded)
+
+    def _routes(self, lines: Lines, trial: Trial) -> Iterator[Move]:
+        """Yields the moves that turn this call's flag words, or its options, into keywords."""
+        conventions = self.declared.extended(lines)
+        for name, value, form in zip(self.names, trial.case.values, trial.case.forms, strict=True):
+            if isinstance(value, str) and is_word(value) and not form.keyword:
+                if not conventions.rule(value).flag:
+                    flags = sorted(routing.flags(value, self.loaded), key=lambda flag: not flag[1])
+                    yield from (Move((line,), is_likely) for line, is_likely in flags)
+            elif isinstance(value, dict) and trial.port.error and not self._is_settled(name):
+                routes, lacking = routing.options(name, list(value), self.loaded)
+                yield from _as_keywords(name, value, routes, lacking) if routes else ()
 
     @functools.cached_property
     def _slots(self) -> list[Slot]:
@@ -173,6 +195,24 @@ class Moves:
         return groups
 
 
+def _as_keywords(
+    name: str, struct: dict[str, Value], routes: Lines, lacking: Sequence[str]
+) -> Iterator[Move]:
+    """Yields moves that pass a struct as keywords: all of it, what the port takes, or
+    its numbers.
+    """
+    yield Move(routes, True)
+    is_number = {
+        field: np.size(value) == 1 and is_numbers(value) for field, value in struct.items()
+    }
+    for left_out in (
+        lacking,
+        [field for field in struct if field in lacking or not is_number[field]],
+    ):
+        if left_out:
+            yield Move((*routes, *((f"{name}.{field}", "not passed") for field in left_out)), False)
+
+
 def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
     """Yields each convention that could apply to these values, and whether it is natural.
 
@@ -200,17 +240,17 @@ def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
         yield from (("2-D", False), ("list", False))
 
 
-def _together_and_apart(lines: Sequence[Line], is_safe: bool) -> Iterator[Move]:
+def _together_and_apart(lines: Sequence[Line], is_likely: bool) -> Iterator[Move]:
     """Yields one move with all the lines, if they name different things, then one for each."""
     if len(lines) > 1 and len({name for name, _ in lines}) == len(lines):
-        yield Move(tuple(lines), is_safe)
-    yield from (Move((line,), is_safe) for line in lines)
+        yield Move(tuple(lines), is_likely)
+    yield from (Move((line,), is_likely) for line in lines)
 
 
 def _renamed_fields(slot: Slot, loaded: Loaded) -> Iterator[Move]:
     """Yields moves that pass a field which the port never mentions under a name that it does.
 
-    Only a name that differs just in case or underscores is safe.
+    Only a name that differs just in case or underscores is likely.
     """
     known = [*(text for text in loaded.constants if isinstance(text, str)), *loaded.parameters]
     if len(slot.path) > 1 and slot.path[-1] not in known and not isinstance(slot.values[0], dict):
@@ -229,7 +269,8 @@ def _output_moves(experiment: Experiment, searched: set[str]) -> Iterator[Move]:
     """Yields the moves that would explain a call's wrong outputs.
 
     They count an output from 0, or change its axes, its field names or the order of the outputs.
-    The first is safe for the names in `searched`, which the original is known to hold positions in.
+    The first is likely for the names in `searched`, which the original holds positions in. For any
+    other single number it is not tried, since that is just how a wrong count looks.
     """
     trial, outputs = experiment
     try:
@@ -241,19 +282,26 @@ def _output_moves(experiment: Experiment, searched: set[str]) -> Iterator[Move]:
     for leaf in matching.leaves:
         wrong = wrong_in(leaf, outputs)
         if wrong.any() and is_one_less(leaf, wrong):
-            name, by_column = _without_subscripts(leaf.path), wrong.reshape(leaf.shape)
-            if wrong.all():
-                shifts[name, "index"] = name.split(".")[-1] in searched
-            elif by_column.ndim == 2 and (by_column.all(0) == by_column.any(0)).all():
+            name, by_column = without_subscripts(leaf.path), wrong.reshape(leaf.shape)
+            is_position = name.split(".")[-1] in searched
+            if wrong.all() and (is_position or wrong.size > 1):
+                shifts[name, "index"] = is_position
+            elif (
+                wrong.size > 1
+                and by_column.ndim == 2
+                and (by_column.all(0) == by_column.any(0)).all()
+            ):
                 shifts[name, _in_columns(np.flatnonzero(by_column.all(0)).tolist())] = False
     for difference in matching.differences:
         if difference.kind == "shape" and len(difference.original) > 2:
-            shifts[_without_subscripts(difference.where), "last axis first"] = False
+            shifts[without_subscripts(difference.where), "last axis first"] = False
         if difference.kind == "value" and isinstance(difference.original, np.integer):
-            name = _without_subscripts(difference.where)
+            name = without_subscripts(difference.where)
             shifts[name, "index"] = name.split(".")[-1] in searched
-    yield from _together_and_apart([line for line, is_safe in shifts.items() if is_safe], True)
-    yield from _together_and_apart([line for line, is_safe in shifts.items() if not is_safe], False)
+    yield from _together_and_apart([line for line, is_likely in shifts.items() if is_likely], True)
+    yield from _together_and_apart(
+        [line for line, is_likely in shifts.items() if not is_likely], False
+    )
     roots = {output.slot: output.root for output in outputs if not output.channel}
     for slot, root in roots.items():
         yield from _returned_under_other_names(
@@ -262,18 +310,18 @@ def _output_moves(experiment: Experiment, searched: set[str]) -> Iterator[Move]:
     yield from _reorderings(roots, trial)
 
 
-def _without_subscripts(path: str) -> str:
-    """Returns the name that a convention would use: `r.bus` for `r(2).bus`."""
-    return re.sub(r"\([\d,]*\)|\{[\d,]*\}", "", path)
-
-
 def _returned_under_other_names(path: str, original: Value, port: Any) -> Iterator[Move]:
-    """Yields moves that match each field which the port lacks to a spare one of equal value."""
+    """Yields moves that match the fields which the port lacks to spare ones, by name or value."""
     fields = fields_of(port)
     if not isinstance(original, dict) or fields is None:
         return
-    lines = []
     spare = {str(name): value for name, value in fields.items() if name not in original}
+    alike = matched_names([name for name in original if name not in fields], list(spare))
+    if alike:
+        yield Move(
+            tuple((f"{path}.{name}", f"named {other}") for name, other in alike.items()), True
+        )
+    lines = []
     for name, value in original.items():
         if name in fields:
             yield from _returned_under_other_names(f"{path}.{name}", value, fields[name])

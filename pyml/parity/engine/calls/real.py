@@ -7,16 +7,15 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyml.parity.compare.judge import Judge
-from pyml.parity.core import steps
-from pyml.parity.core.conventions import NARGIN, Conventions, as_toml
+from pyml.parity.core.conventions import NARGIN, Conventions
 from pyml.parity.core.effort import Effort
-from pyml.parity.core.errors import ParityError, Undecided, tolerated
+from pyml.parity.core.errors import ParityError, Undecided
 from pyml.parity.core.model import DEFAULT_CASES, Case, Form, Pair, Settings
+from pyml.parity.core.proposals import Proposal, of_conventions
 from pyml.parity.core.values import OMITTED, count_elements
 from pyml.parity.engine.calls.experimenter import Experimenter
-from pyml.parity.engine.calls.moves import Lines, Moves
-from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
+from pyml.parity.engine.calls.moves import Moves
+from pyml.parity.engine.calls.reconcile import Reconciler
 from pyml.parity.engine.calls.screen import Screen
 from pyml.parity.engine.subjects.base import ChosenOutputs
 from pyml.parity.inputs.calls import declared, ranges
@@ -56,6 +55,7 @@ class Real:
     domains: Domains
     wanted: int  # how many cases to compare
     notes: Sequence[str]
+    proposals: Sequence[Proposal]
 
 
 def on_real_calls(
@@ -95,23 +95,19 @@ def on_real_calls(
     if not captured.work:  # the driver left no Octave in which to count it
         effort = Bench(original, port, Request(names, asked=cases[0].asked or 0)).effort(cases[:1])
     reconciler = Reconciler(moves, experimenter.run, effort.affordable(_WORK_FOR_EXPERIMENTS))
-    learnt = reconciler.improved((), safely=True)
-    trials = reconciler.trials(learnt)
+    learnt = reconciler.reconciled()
+    trials = reconciler.trials(learnt.lines)
     answered = [trial for trial in trials if not trial.original.error]
     if not answered and not all(trial.original.deliberate for trial in trials):
         raise ParityError(
             f"none of its {len(trials)} real calls runs outside the driver: "
             f"{trials[0].original.error}. Put what it needs in 'setup' or 'path'"
         )
-    bench, chosen = experimenter.bench(conventions.extended(learnt), trials)
-    notes = worked_out(learnt)
+    bench, chosen = experimenter.bench(conventions.extended(learnt.lines), trials)
+    notes = learnt.notes
     if left := len(captured.calls) - len(cases):
         notes.append(f"[conventions] leaves out {left} of the {len(captured.calls)} real calls.")
-    proposal = ""
-    with steps.attempt("looking for conventions to propose", share=0.3):
-        proposal = _proposal(reconciler, experimenter, conventions, learnt)
-    _check_can_be_called(bench, [trial.case for trial in answered], proposal)
-    notes += filter(None, [proposal])
+    _check_can_be_called(bench, [trial.case for trial in answered])
 
     screen = Screen(bench, answered)
     valid = [trial.case for trial in answered]
@@ -135,7 +131,9 @@ def on_real_calls(
     listed = [*(trial.case for trial in trials), *other_choices]
     wanted = settings.cases or min(len(listed) + max(affordable, _FEWEST_VARIATIONS), DEFAULT_CASES)
     feed = VariedFeed(domains, hints.numbers, settings.seed or 0, wanted - len(valid), original)
-    return Real(listed, bench, chosen, feed, domains, wanted, notes)
+    return Real(
+        listed, bench, chosen, feed, domains, wanted, notes, of_conventions(learnt.proposed)
+    )
 
 
 def before_declared(
@@ -190,31 +188,6 @@ def _arranged(
     return arranged(captured.calls, source.parameters, is_option)
 
 
-def _proposal(
-    reconciler: Reconciler, experimenter: Experimenter, declared: Conventions, learnt: Lines
-) -> str:
-    """Returns advice to add conventions that pyml may not adopt itself; empty if none would help.
-
-    Under them more real calls must pass the judge, and every call that the port answers at all.
-    """
-    before = reconciler.agreeing(learnt)
-    trials = reconciler.trials(learnt)
-    lines = learnt if len(before) == len(trials) else reconciler.improved(learnt, safely=False)
-    trials, after = reconciler.trials(lines), reconciler.agreeing(lines)
-    others = [trial for number, trial in enumerate(trials) if number not in after]
-    if len(after) <= len(before) or not all(trial.port.error for trial in others):
-        return ""
-    with tolerated(ParityError):
-        judge = Judge(experimenter.bench(declared.extended(lines), trials)[0])
-        if not judge.settle(judge.screen([trials[number].case for number in after])):
-            which = f"{len(after)} of the {len(trials)}" if others else "All"
-            advice = (
-                f"{which} real calls agree with this under [conventions], if the port means it:"
-            )
-            return "\n  ".join([advice, *map(as_toml, lines[len(learnt) :])])
-    return ""
-
-
 def _refusal(port: Port, request: Request, case: Case) -> str:
     """Returns why the port's signature cannot take a call; empty if it can."""
     arguments = port.arguments(case, request)
@@ -227,19 +200,16 @@ def _refusal(port: Port, request: Request, case: Case) -> str:
     return ""
 
 
-def _check_can_be_called(bench: Bench, cases: Sequence[Case], proposal: str) -> None:
-    """Raises ParityError if the port takes none of the calls, and the pair is what needs mending.
+def _check_can_be_called(bench: Bench, cases: Sequence[Case]) -> None:
+    """Raises ParityError if the port takes none of the calls, since it wants further arguments.
 
-    That is so if the port wants further arguments, or if conventions would help. A port that merely
-    lacks an argument is left to be reported as differing.
+    A port that merely lacks an argument is left to be reported as differing.
     """
     if not cases or not all(_refusal(bench.port, bench.request, case) for case in cases):
         return
-    problem = _refusal(bench.port, bench.request, cases[0])
-    if proposal or problem.startswith("missing"):
+    if (problem := _refusal(bench.port, bench.request, cases[0])).startswith("missing"):
         passed = (n for n, v in zip(bench.names, cases[0].values, strict=True) if v is not OMITTED)
         raise ParityError(
             f"the port takes ({', '.join(bench.port.loaded.parameters)}), but the real calls pass "
-            f"({', '.join(passed)}): {problem}. "
-            + (proposal or "Write the port as a lambda that takes those")
+            f"({', '.join(passed)}): {problem}. Write the port as a lambda that takes those"
         )

@@ -6,27 +6,46 @@ gets a *score* for how nearly the sides agree on it under some lines (scores.py)
 
 import heapq
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from pyml.parity.core.conventions import Conventions, as_toml
+from pyml.parity.core.conventions import (
+    Conventions,
+    Line,
+    as_toml,
+    changes_a_value,
+    gathered,
+    meaning,
+)
 from pyml.parity.core.model import Case, Trial
-from pyml.parity.engine.calls.moves import Lines, Moves
-from pyml.parity.engine.calls.scores import AGREES, Experiment, score
+from pyml.parity.engine.calls.moves import Moves
+from pyml.parity.engine.calls.routing import Lines
+from pyml.parity.engine.calls.scores import AGREES, HALF_RIGHT, Experiment, score
 
 _FEWEST_EXPERIMENTS, _MOST_EXPERIMENTS = 8, 250
-_ROUNDS = 8  # the most moves that are adopted
+_ROUNDS = 12  # the most moves that are adopted
 _SAMPLE = 24  # calls on which a move is weighed
 _TRIED_ON = 3  # how many failing calls are worked on, and how many moves for each are weighed
+# No form of an argument is the cause of these, so a convention that avoids one only hides it.
+_FAULTS = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError")
 
 RunExperiments = Callable[[Conventions, Sequence[Case]], list[Experiment]]
 
 
-def worked_out(learnt: Lines) -> list[str]:
+class Reconciled(NamedTuple):
+    """The lines that a check runs with, beside those that the user declared."""
+
+    lines: Lines  # all of them, in the order in which they were found
+    proposed: Lines  # those that could hide a mistake, and so are for the user to keep
+
+    @property
+    def notes(self) -> list[str]:
+        return worked_out([line for line in self.lines if line not in self.proposed], "real calls")
+
+
+def worked_out(adopted: Sequence[Line], source: str) -> list[str]:
     """Returns the note that tells the user of these adopted lines; none if there are none."""
-    names: dict[str, list[str]] = {}
-    for key, text in learnt:
-        names.setdefault(text, []).append(key)
-    written = "; ".join(as_toml((", ".join(keys), text)) for text, keys in names.items())
-    return [f"Worked out from the real calls: {written}."] if learnt else []
+    written = "; ".join(map(as_toml, gathered(adopted)))
+    return [f"Worked out from the {source}: {written}."] if adopted else []
 
 
 class Reconciler:
@@ -53,25 +72,59 @@ class Reconciler:
         """Returns the numbers of the calls on which the sides roughly agree under these lines."""
         return [n for n, found in enumerate(self._scores(lines, self._all)) if found == AGREES]
 
-    def improved(self, lines: Lines, safely: bool) -> Lines:
-        """Returns the lines, with the fewest more under which the most calls agree.
+    def reconciled(self) -> Reconciled:
+        """Returns the fewest lines under which the most calls agree.
 
-        With `safely`, only moves that cannot hide a mistake are tried.
+        The unlikely ones are kept only if more calls then agree, or if they let the port answer
+        without moving a number.
         """
+        likely = self._improved(self._by_name(), only_likely=True)
+        lines = self._improved(likely, only_likely=False)
+        if lines != likely and len(self.agreeing(lines)) <= len(self.agreeing(likely)):
+            shifts = any(text.startswith("index") for _, text in lines[len(likely) :])
+            if shifts or self._answering(lines) <= self._answering(likely):
+                lines = likely
+        if not any(self._scores(lines, self._sample)):
+            # The port fails whatever is tried. Its error is clearest if positions count from 0.
+            from_0 = (*lines, *(line for line in self._moves.subscripts if line not in lines))
+            errors = [[trial.port.error for trial in self.trials(own)] for own in (lines, from_0)]
+            lines = from_0 if errors[0] != errors[1] else lines
+        return Reconciled(lines, tuple(n for n in lines if n not in likely or changes_a_value(n)))
+
+    def _by_name(self) -> Lines:
+        """Returns the lines that pass the arguments by name, unless their places do better."""
+        lines = self._moves.by_name
+        is_wanted = lines and self._failing(()) and self._total(lines) >= self._total(())
+        return lines if is_wanted else ()
+
+    def _answering(self, lines: Lines) -> int:
+        return sum(map(bool, self._scores(lines, self._all)))
+
+    def _improved(self, lines: Lines, only_likely: bool) -> Lines:
+        """Returns the lines, with the fewest more under which the most calls agree."""
         start, self._left = len(lines), self._experiments
         for _ in range(_ROUNDS):
-            tried = (self._step(lines, number, safely) for number in self._failing(lines))
+            tried = (self._step(lines, number, only_likely) for number in self._failing(lines))
             if (better := next(filter(None, tried), None)) is None:
                 break
             lines = better
-        for line in reversed(lines[start:]):
+        # A struct's fields that are passed otherwise go together, and would cost a run each.
+        for line in reversed([each for each in lines[start:] if each[1] != "not passed"]):
             fewer = tuple(other for other in lines if other is not line)
             if self._total(fewer) >= self._total(lines):
                 lines = fewer
-        if not any(self._scores(lines, self._sample)):
-            # The port fails whatever is tried. Its error is clearest if positions count from 0.
-            lines += tuple(line for line in self._moves.subscripts if line not in lines)
         return lines
+
+    def _is_better(self, tried: Lines, lines: Lines) -> bool:
+        """Returns whether the calls score more under `tried`, with no fault of the port hidden."""
+        if self._total(tried) <= self._total(lines):
+            return False
+        # An argument in another shape may only turn a crash into a wrong answer.
+        reshapes = any(meaning(line).keys() & {"layout", "listed"} for line in tried[len(lines) :])
+        if reshapes and max(self._scores(tried, self._sample)) < HALF_RIGHT:
+            return False
+        faulty = (n for n in self._sample if self._error(lines, n).startswith(_FAULTS))
+        return all(self._error(tried, number) for number in faulty)
 
     def _failing(self, lines: Lines) -> list[int]:
         """Returns the numbers of a few failing calls: the smallest for each way of failing.
@@ -88,24 +141,24 @@ class Reconciler:
                 return failing
         return []
 
-    def _step(self, lines: Lines, number: int, safely: bool) -> Lines | None:
+    def _step(self, lines: Lines, number: int, only_likely: bool) -> Lines | None:
         """Returns the lines with a move that helps this call and raises the total, or None.
 
         A port may refuse several arguments in turn, so a move that only changes its error is
         followed up with further moves. Those that count the subscripts from 0 are followed first.
         """
-        (now,), total = self._scores(lines, [number]), self._total(lines)
+        (now,) = self._scores(lines, [number])
         errors = {self._error(lines, number)}
         waiting = [(0, 0, lines)]
         while waiting and self._left > 0:
             state, better = heapq.heappop(waiting)[2], []
             for move in self._moves.after(state, self._seen[state, number][1]):
-                if (safely and not move.is_safe) or set(move.lines) <= set(state):
+                if (only_likely and not move.is_likely) or set(move.lines) <= set(state):
                     continue
                 tried = (*state, *move.lines)
                 (found,) = self._scores(tried, [number])
                 self._left -= 1 if found else self._refusal_cost
-                if found == AGREES and self._total(tried) > total:
+                if found == AGREES and self._is_better(tried, lines):
                     return tried
                 if found > now:
                     better.append((found, tried))
@@ -116,7 +169,7 @@ class Reconciler:
                 if self._left <= 0:
                     break
             for _, tried in sorted(better, key=lambda pair: -pair[0])[:_TRIED_ON]:
-                if self._total(tried) > total:
+                if self._is_better(tried, lines):
                     return tried
         return None
 

@@ -13,7 +13,8 @@ from pyml.parity.core.spec import Output
 from pyml.parity.core.values import Value
 from pyml.parity.engine.calls import positions
 
-AGREES = 2.0  # a call scores 0 if the port raises, and otherwise from 1 to this
+AGREES = 2.0  # a call scores 0 if the port gives nothing to compare, and otherwise from 1 to this
+HALF_RIGHT = 1.5
 _RELATIVE_SLACK = 1e-6
 
 
@@ -46,7 +47,10 @@ def score(experiment: Experiment) -> float:
         else 0.8 * is_one_less(leaf, wrong)
         for leaf in matching.leaves
     ]
-    marks += [0.0] * len(matching.differences)
+    if matching.differences and not (matching.leaves or matching.exact):
+        return 0.0  # an answer of no use, such as [] for an argument that it dislikes
+    # A struct's missing fields are one difference, which quotes each.
+    marks += [0.0] * sum(max(each.detail.count("'") // 2, 1) for each in matching.differences)
     if min(marks, default=1) == 1:
         return AGREES
     return 1 + (sum(marks) + 0.5) / (len(marks) + 1)

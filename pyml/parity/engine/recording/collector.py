@@ -35,6 +35,11 @@ class Collector:
         self.effort = ready.effort
 
     @property
+    def batch(self) -> int:
+        """How many cases the live check is to judge at a time."""
+        return self._chunk(self._ready.supply.first)
+
+    @property
     def first(self) -> list[Case]:
         return self._ready.supply.feed.first
 

@@ -50,6 +50,7 @@ class Recording:
     notes: list[str]
     omissions: list[str] = field(default_factory=list)
     conventions: list[tuple[str, str]] = field(default_factory=list)  # declared, then learnt
+    proposals: list[tuple[Any, ...]] = field(default_factory=list)  # that its check assumed
     subscripts: list[tuple[str, str]] | None = None  # as conventions; None if that was not kept
     real_calls: int = 0
     coverage: dict[str, Any] | None = None  # the original's

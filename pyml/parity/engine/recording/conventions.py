@@ -2,17 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
-from pyml.parity.core.conventions import Conventions, Line
-from pyml.parity.core.model import Case, Outcome, Pair, Trial
+from pyml.parity.core.conventions import DRAWS, Conventions, Line
+from pyml.parity.core.model import Case, Outcome, Pair
+from pyml.parity.core.proposals import Proposal, of_conventions
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import count_elements
-from pyml.parity.engine.calls.experimenter import Experimenter
-from pyml.parity.engine.calls.moves import Lines, Moves
-from pyml.parity.engine.calls.reconcile import Reconciler, worked_out
-from pyml.parity.engine.calls.scores import AGREES, Experiment, score
+from pyml.parity.engine.calls.experimenter import Experimenter, observed, under
+from pyml.parity.engine.calls.moves import Moves
+from pyml.parity.engine.calls.reconcile import Reconciler
+from pyml.parity.engine.calls.scores import AGREES, score
 from pyml.parity.engine.recording.contents import Recording
 from pyml.parity.inputs.calls.declared import DeclaredArguments
 from pyml.parity.sides.bench import Bench
@@ -37,18 +36,23 @@ def subscripts(
 
 def relearnt(
     pair: Pair, target: Target, recording: Recording, bench: Bench
-) -> tuple[Bench, list[str]]:
-    """Returns the bench with the conventions that a live check would adopt now, and
-    notes to match.
+) -> tuple[Bench, list[str], list[Proposal]]:
+    """Returns the bench with the conventions that a live check would run with now.
+
+    With it come the notes on those that it would adopt, and the proposals of the others.
     """
+    proposals = [Proposal(*each) for each in recording.proposals]
     if not (cases := _real_calls(pair, recording)):
-        return bench, recording.notes
+        return bench, recording.notes, proposals
     declared = _declared(pair, recording)
     before = tuple((key, text) for key, text in recording.conventions[len(declared.lines) :])
     known = recording.subscripts
     if known is None:  # an earlier release kept only those that its port counted from 0
         roots = recording.arguments
         known = [(k, t) for k, t in before if t.startswith("index") and k.split(".")[0] in roots]
+    # These rest on the original alone, which a replay cannot ask again.
+    declared = declared.extended((k, t) for k, t in before if t == "ignored" or k == DRAWS)
+    proposals = [each for each in proposals if each.text == "ignored" or not each.is_convention]
     moves = Moves(
         declared,
         recording.arguments,
@@ -59,10 +63,11 @@ def relearnt(
         pair.outputs is not None,
         [(key, text) for key, text in known],
     )
-    reconciler = Reconciler(moves, lambda lines, some: _observed(bench, lines, some), math.inf)
-    learnt: Lines = reconciler.improved((), safely=True)
-    notes = [note for note in recording.notes if not _OF_THE_PORT.match(note)]
-    return _under(bench, declared.extended(learnt)), [*worked_out(learnt), *notes]
+    reconciler = Reconciler(moves, lambda lines, some: observed(bench, lines, some), math.inf)
+    learnt = reconciler.reconciled()
+    notes = [*learnt.notes, *(note for note in recording.notes if not _OF_THE_PORT.match(note))]
+    proposals += of_conventions(learnt.proposed)
+    return under(bench, declared.extended(learnt.lines)), notes, proposals
 
 
 def recounted(recording: Recording, bench: Bench) -> str:
@@ -80,7 +85,7 @@ def recounted(recording: Recording, bench: Bench) -> str:
     lines = lines or [(name, "index") for name in _FROM_1.findall(recording.inputs)]
 
     def failing(conventions: Conventions) -> int:
-        return sum(score(each) < AGREES for each in _observed(bench, conventions, cases))
+        return sum(score(each) < AGREES for each in observed(bench, conventions, cases))
 
     usual = bench.request.conventions
     if not lines or 2 * failing(usual.extended(lines)) >= failing(usual):
@@ -101,18 +106,3 @@ def _real_calls(pair: Pair, recording: Recording) -> list[Case]:
         return []
     cases = (entry.case for entry in recording.examples if entry.case.source == "real")
     return sorted(cases, key=lambda case: count_elements(case.values))
-
-
-def _under(bench: Bench, conventions: Conventions) -> Bench:
-    """Returns the bench with these conventions in place of its own."""
-    return replace(bench, request=replace(bench.request, conventions=conventions))
-
-
-def _observed(bench: Bench, conventions: Conventions, cases: Sequence[Case]) -> list[Experiment]:
-    """Returns the recorded answers beside the port's, when it is called under these conventions."""
-    bench = _under(bench, conventions)
-    answers = bench.reference.run(cases, bench.request)
-    drawn = [c._replace(draws=a.draws or None) for c, a in zip(cases, answers, strict=True)]
-    outputs = [output for output in bench.outputs if not output.channel]
-    trials = map(Trial, cases, answers, bench.run_port(drawn))
-    return [Experiment(trial, outputs) for trial in trials]

@@ -4,6 +4,7 @@ Each field is named here, not taken from its class: the classes may change, and 
 """
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,7 @@ def encode(recording: Recording) -> bytes:
         **groups,
         "callbacks": packer.each(recording.callbacks),
         "subscripts": recording.subscripts,
+        **({"proposals": recording.proposals} if recording.proposals else {}),
         "arrays": packer.table(),
     }
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
@@ -68,6 +70,7 @@ def decode(version: int, payload: bytes) -> Recording:
         fields[group] = [_entry(_USUAL | packed, unpacker, forms) for packed in document[group]]
     fields["callbacks"] = unpacker.each(document.get("callbacks", []))
     fields["subscripts"] = document.get("subscripts")
+    fields["proposals"] = document.get("proposals", [])
     files = [(name, digest) for name, digest in document["files"]]
     recording = Recording(Origin(dict(document["spec"]), files, guessed=version == 1), **fields)
     if version == 1:
@@ -93,7 +96,7 @@ def _packed_entry(entry: RecordedCase, packer: Packer, forms: dict[tuple[Form, .
         "stack": [
             [frame.file, frame.function, frame.line, frame.column] for frame in outcome.stack
         ],
-        "draws": [[draw.kind, packer.array(draw.values), *draw.bounds] for draw in outcome.draws],
+        "draws": _packed_draws(outcome.draws, packer),
         "layout": entry.layout,
         "nearby": {
             name: track and [track.steps, packer.array(track.numbers), track.altered]
@@ -106,20 +109,12 @@ def _packed_entry(entry: RecordedCase, packer: Packer, forms: dict[tuple[Form, .
 def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> RecordedCase:
     """Returns the recorded case that this JSON stands for."""
     arrays = unpacker.arrays
-    draws = tuple(Draw(kind, arrays[at], (low, high)) for kind, at, low, high in packed["draws"])
-    case = Case(
-        values=tuple(unpacker.each(packed["input"])),
-        forms=forms[packed["forms"]],
-        stream=packed["stream"],
-        sample=Sample({}, (), tuple(packed["families"])),
-        source=packed["source"],
-        asked=packed["asked"],
-        globals=unpacker.unpack(packed["globals"]),
-    )
+    case = _case(packed, unpacker, forms[packed["forms"]])
+    case = case._replace(sample=Sample({}, (), tuple(packed["families"])))
     outcome = Outcome(
         tuple(unpacker.each(packed["answer"])),
         error=packed["error"],
-        draws=draws,
+        draws=_draws(packed["draws"], unpacker),
         stack=tuple(Frame(*frame) for frame in packed["stack"]),
         deliberate=packed["deliberate"],
     )
@@ -128,6 +123,46 @@ def _entry(packed: Json, unpacker: Unpacker, forms: list[tuple[Form, ...]]) -> R
         for name, track in packed["nearby"].items()
     }
     return RecordedCase(case, outcome, nearby, packed["layout"])
+
+
+def packed_case(case: Case, packer: Packer) -> Json:
+    """Returns as JSON a case that stands alone, with its forms and its draws."""
+    return {
+        "input": packer.each(case.values),
+        "forms": list(map(_packed_form, case.forms)),
+        "stream": case.stream,
+        "source": case.source,
+        "asked": case.asked,
+        "globals": packer.pack(dict(case.globals)),
+        "draws": _packed_draws(case.draws or (), packer),
+    }
+
+
+def unpacked_case(packed: Json, unpacker: Unpacker) -> Case:
+    """Returns the case that `packed_case` stored. Raises ValueError if it is not a sound one."""
+    case = _case(packed, unpacker, tuple(map(_form, packed["forms"])))
+    if not all(name.isidentifier() for name in case.globals):  # they become Octave code
+        raise ValueError("not a case")
+    return case._replace(draws=_draws(packed["draws"], unpacker) or None)
+
+
+def _case(packed: Json, unpacker: Unpacker, forms: tuple[Form, ...]) -> Case:
+    return Case(
+        values=tuple(unpacker.each(packed["input"])),
+        forms=forms,
+        stream=packed["stream"],
+        source=packed["source"],
+        asked=packed["asked"],
+        globals=unpacker.unpack(packed["globals"]),
+    )
+
+
+def _packed_draws(draws: Sequence[Draw], packer: Packer) -> Json:
+    return [[draw.kind, packer.array(draw.values), *draw.bounds] for draw in draws]
+
+
+def _draws(packed: Json, unpacker: Unpacker) -> tuple[Draw, ...]:
+    return tuple(Draw(kind, unpacker.arrays[at], (low, high)) for kind, at, low, high in packed)
 
 
 def _packed_form(form: Form) -> Json:

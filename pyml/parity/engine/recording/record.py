@@ -11,9 +11,11 @@ from pyml.parity.core.model import DEFAULT_CASES, Outcome, Pair, Progress, Resul
 from pyml.parity.core.target import Target, resolve
 from pyml.parity.core.values import fields_of, fingerprint
 from pyml.parity.engine import divergences, prepare
+from pyml.parity.engine.accepted.unchecked import waived
 from pyml.parity.engine.coverage.phases import coverage_of
+from pyml.parity.engine.differences.describe import judge_of
 from pyml.parity.engine.effects import files_left_out
-from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.findings import Found
 from pyml.parity.engine.phase import Check
 from pyml.parity.engine.prepared import Prepared, judge_for
 from pyml.parity.engine.recording import conventions, store
@@ -24,12 +26,13 @@ from pyml.parity.engine.recording.noise import EVERY_PROBE, NoiseRecorder
 from pyml.parity.engine.recording.replay import first_answer, output_count
 from pyml.parity.engine.recording.staleness import origin_of
 from pyml.parity.engine.shrink import shrink
-from pyml.parity.engine.verify import LOOKING, verify
+from pyml.parity.engine.verify import look, verify
 from pyml.parity.sides import confinement
 from pyml.parity.sides.port import load
 from pyml.parity.sides.reference import LiveReference
 
 _RERUN_CASES = 8
+_SHRUNK = 3  # witnesses, of the worst differences
 
 
 def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> Result:
@@ -44,7 +47,7 @@ def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
             recording = _recorded(pair, target, ready, settings, progress)
         size = confinement.exempt(store.write, pair, recording).stat().st_size
     except (ParityError, OSError) as problem:
-        return Result(pair.name, "error", reason_of(problem))
+        return waived(pair, Result(pair.name, "error", reason_of(problem)), is_replay=True)
     count = len([*recording.examples, *recording.cases, *recording.again])
     stored = f"{count:,} case{'s' * (count != 1)}, {math.ceil(size / 1000):,} kB"
     return replace(verify(pair, replace(settings, replay=True)), report=stored)
@@ -71,6 +74,7 @@ def _recorded(
         gives=original.gives,
         notes=list(ready.scope.notes),
         omissions=list(ready.scope.omissions),
+        proposals=[tuple(proposal) for proposal in ready.scope.proposals],
         conventions=list(bench.request.conventions.lines),
         real_calls=ready.scope.real_calls,
     )
@@ -79,7 +83,9 @@ def _recorded(
     collector.collect(is_limited=settings.cases is None and not only_examples)
     noise = NoiseRecorder(ready.judge.observe, bench.outputs)
     judge = judge_for(pair, bench, ready.has_guessed_inputs, settings.timeout, noise)
-    watched = replace(ready, judge=judge, supply=replace(ready.supply, feed=collector))
+    watched = replace(
+        ready, judge=judge, supply=replace(ready.supply, feed=collector, batch=collector.batch)
+    )
     settings = replace(settings, recall=False, explain=False)
     check = Check(pair, settings, watched, progress or (lambda _: None), lambda *_: False)
     with steps.recorded() as skipped:
@@ -117,29 +123,32 @@ def _recorded(
 
 def _watch(recording: Recording, check: Check, noise: NoiseRecorder) -> None:
     """Runs a live check and keeps what it adds: its probes, steered cases, coverage and witness."""
-    ready, findings = check.ready, Findings(check.ready.seed)
-    for phase in LOOKING:
-        if not findings.differences:
-            findings = phase(check, findings)
-    found = next((each.ruling for each in findings.differences), None)
-    added = findings.branches.added if findings.branches else ()
+    ready, findings = check.ready, look(check)
+    added = [*(findings.branches.added if findings.branches else ()), *findings.stored]
     reach = coverage_of(check, findings).original
-    recording.steered = [RecordedCase(trial.case, trial.original) for trial in added]
+    recording.steered = [RecordedCase(t.case._replace(draws=None), t.original) for t in added]
     recording.coverage = reach.as_data() if reach else None
-    # How far the search looked past a difference depends on the clock, so that is not kept.
-    is_gross = found and found.limit == ready.judge.limit
-    last = found.trial.case.key if found and is_gross else None
     for entry in recording.entries():
         entry.nearby |= noise.seen.get(entry.case.key, (None, {}))[1]
-        if entry.case.key == last:
-            break
-    if found and is_gross:  # a gap that only most cases can prove has no witness of its own
-        _put_first(recording, _shrunk(ready, found).trial, ready, noise)
+    # A gap that only most cases can prove has no witness of its own.
+    provable = [found for found in findings.differences if found.ruling.limit == ready.judge.limit]
+    for place, found in reversed([*enumerate(provable)]):
+        is_recorded = any(
+            entry.case.key == found.ruling.trial.case.key for entry in recording.cases
+        )
+        if place < _SHRUNK or not is_recorded:
+            witness = _shrunk(ready, found) if place < _SHRUNK else found.ruling
+            _put_first(recording, witness.trial, ready, noise)
 
 
-def _shrunk(ready: Prepared, found: Ruling) -> Ruling:
-    domain = ready.supply.domain(found.trial.case)
-    return shrink(ready.judge, domain, found, (), ready.effort) if domain else found
+def _shrunk(ready: Prepared, found: Found) -> Ruling:
+    domain, judge = (
+        ready.supply.domain(found.ruling.trial.case),
+        judge_of(ready.judge, found.signature),
+    )
+    if not domain or found.is_one_of_several:
+        return found.ruling
+    return shrink(judge, domain, found.ruling, (), ready.effort)
 
 
 def _put_first(recording: Recording, witness: Trial, ready: Prepared, noise: NoiseRecorder) -> None:

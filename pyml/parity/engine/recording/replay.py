@@ -39,7 +39,7 @@ def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> 
     recorded = _Recorded(recording, pair, target)
     bench = Bench(recorded, Port(subject.fitted(loaded), settings.timeout), request)
     with remembered(recording.callbacks, target):
-        bench, notes = conventions.relearnt(pair, target, recording, bench)
+        bench, notes, proposals = conventions.relearnt(pair, target, recording, bench)
         if not bench.request.conventions:  # they may change how many arguments are passed
             forms = next((entry.case.forms for entry in recording.entries()), ())
             Binding(loaded, recording.arguments).check(forms)
@@ -59,7 +59,7 @@ def replayed(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> 
             subject,
             judge_for(pair, bench, is_guessed, settings.timeout, recorded.observe),
             supply,
-            scope.adding(notes, recording.omissions),
+            scope.adding(notes, recording.omissions).proposing(*proposals),
             recording.seed,
             lambda _, differs: recording.unsteady or ("" if differs else recording.stateful),
             Reach.from_data(recording.coverage) if recording.coverage else None,

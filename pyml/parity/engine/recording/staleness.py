@@ -13,7 +13,7 @@ from pyml.parity.inputs.calls import store as calls
 from pyml.parity.sides.folder import Usage
 
 # What comes and goes in a folder without the user's doing, or with the port.
-_UNLISTED = (".recordings", ".calls", ".py", ".toml", "__pycache__")
+_UNLISTED = (".recordings", ".calls", ".accepted", ".py", ".toml", "__pycache__")
 _DEEPEST = 3  # folders in one fullfile(...)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import jinja2
 
 from pyml.parity.core.model import Result, exit_status
-from pyml.parity.engine.report import coverage, location, plot, table, text
+from pyml.parity.engine.report import coverage, location, plot, summary, table, text
 from pyml.parity.engine.report.excerpts import excerpts
 
 _MOST_UNFOLDED = 8  # with more pairs than this, those that passed start folded
@@ -35,6 +35,7 @@ def to_html(results: Sequence[Result], seed: int) -> str:
         seeds=sorted({result.seed for result in ran}) or [seed],
         versions=_versions(ran),
         text=text,
+        summary=summary,
         location=location,
         excerpts=excerpts,
         listings=coverage.listings,

@@ -9,7 +9,7 @@ from typing import Any
 from pyml.parity.core.model import Counterexample, Result
 from pyml.parity.engine.report import coverage
 from pyml.parity.engine.report.location import location_json
-from pyml.parity.engine.report.text import difference_line
+from pyml.parity.engine.report.summary import difference_line
 
 
 def to_json(results: Sequence[Result], seed: int) -> str:
@@ -43,6 +43,12 @@ def _pair(result: Result) -> dict[str, Any]:
         "coverage": coverage.as_json(result.coverage),
         "notes": result.notes,
         "skipped": [{"step": each.step, "reason": each.reason} for each in result.skipped],
+        "accepted": [{"id": each.id, "because": each.because} for each in result.accepted],
+        "proposals": list(map(str, result.proposals)),
+        "id": result.id or None,
+        "status": result.status,
+        "ignored": result.loosened.ignored,
+        "tolerant": result.loosened.tolerant,
         "divergences": [place._asdict() for place in result.divergences],
     }
 
@@ -51,6 +57,11 @@ def _counterexample(example: Counterexample) -> dict[str, Any]:
     """Returns a failing input as the JSON report holds it, with any further differences."""
     difference = example.difference
     return {
+        "id": example.id,
+        "severity": example.severity,
+        "failing": example.failing,
+        "when": example.when,
+        "follows": example.follows or None,
         "inputs": example.inputs,
         "numbers": example.numbers,
         "source": example.source,

@@ -9,6 +9,7 @@ from pyml.parity.core.location import Location, Place
 from pyml.parity.core.text import on_one_line, shortened
 
 _LONGEST = 110
+_LONGEST_VALUE = 140
 _MOST_CALLERS = 3
 _MOST_DIFF_LINES = 12
 
@@ -52,7 +53,7 @@ def location_lines(location: Location | None) -> Iterator[str]:
     if location.library:
         yield "  They part inside {} and {}, whose arguments match.".format(*location.library)
     if location.matched and (port or location.candidates) and port != raised:
-        yield f"  Last match: {location.matched}"
+        yield f"  Last match: {shortened(location.matched, _LONGEST_VALUE)}"
     if raised:
         yield "The port raises here:"
         beside = location.original if port == raised else None
@@ -86,7 +87,7 @@ def _side_by_side(*sides: tuple[str, Place | None]) -> Iterator[str]:
         callers = [label(caller) for caller in place.callers[:_MOST_CALLERS]]
         called = [f"{place.function}, called from {', from '.join(callers)}"] if callers else []
         context = f"in {', '.join(passes[::-1] + called)}" if passes or called else ""
-        if details := ", ".join(filter(None, [place.value, context])):
+        if details := ", ".join(filter(None, [shortened(place.value, _LONGEST_VALUE), context])):
             yield f"{'':10}{details}"
 
 

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from pyml.parity.core.location import Place
-from pyml.parity.core.model import Result
+from pyml.parity.core.model import Result, Severity
 from pyml.parity.core.text import shortened
+from pyml.parity.engine.report import summary
+from pyml.parity.engine.report.summary import place_of
 from pyml.parity.engine.report.text import WIDTH
 
 _URGENCY = {1: 0, 2: 1, 3: 2, 0: 3}  # by exit status: differences, errors, thin evidence, the rest
 _LONGEST_NAME = 32
+_OVERHANG = 40  # by which a difference's line may be longer than a row
 
 
 class TableRow(NamedTuple):
@@ -32,11 +34,12 @@ class TableRow(NamedTuple):
             return f"as {self.leader.name}"
         if result.verdict != "differ":
             stale = 'but expect = "differ"' * (result.status == 1)
-            return result.reason or stale or "unchanged" * result.unchanged
+            accepted = "accepted" if result.is_waived else f"{len(result.accepted)} accepted"
+            parts = [accepted * bool(result.accepted), result.reason or stale]
+            return ": ".join(filter(None, parts)) or "unchanged" * result.unchanged
         example = result.counterexample
-        where = f"{Path(place.file).name}:{place.line}" if (place := _place(result)) else ""
-        what = result.causes[:1] or [example.difference.where if example else ""]
-        parts = ["as expected" * (not result.status), where, *what]
+        where = f"{Path(place.file).name}:{place.line}" if (place := place_of(example)) else ""
+        parts = ["as expected" * (not result.status), where, *result.causes[:1]]
         return ", ".join(filter(None, parts))
 
 
@@ -46,9 +49,11 @@ def rows(results: Sequence[Result]) -> list[TableRow]:
     """
     broken = {Path(result.original).stem for result in results if result.verdict == "differ"}
 
-    def rank(result: Result) -> tuple[int, bool, int]:
-        is_inside = bool((place := _place(result)) and place.callers)
-        return _URGENCY[result.status], is_inside, len(broken.intersection(result.uses.functions))
+    def rank(result: Result) -> tuple[tuple[int, int], bool, int]:
+        severity = result.counterexample.severity if result.counterexample else "major"
+        urgency = _URGENCY[result.status], get_args(Severity).index(severity)
+        is_inside = bool((place := place_of(result.counterexample)) and place.callers)
+        return urgency, is_inside, len(broken.intersection(result.uses.functions))
 
     groups: dict[Hashable, list[Result]] = {}
     for result in sorted(results, key=rank):
@@ -65,11 +70,13 @@ def cause_of(result: Result) -> Hashable:
     """
     if result.verdict == "error":
         return re.sub(r" \(for .*", "", result.reason, flags=re.DOTALL)
-    return (place := _place(result)) and (place.file, place.line)
+    return (place := place_of(result.counterexample)) and (place.file, place.line)
 
 
 def lines(results: Sequence[Result]) -> Iterator[tuple[Result | None, str]]:
-    """Yields the table's heading, and then each result with its line."""
+    """Yields the table's heading, and then each result with its line and one for each
+    difference.
+    """
     table = rows(results)
     names = ["  " * bool(row.leader) + shortened(row.result.name, _LONGEST_NAME) for row in table]
     width = max(len("Pair"), *map(len, names))
@@ -82,9 +89,5 @@ def lines(results: Sequence[Result]) -> Iterator[tuple[Result | None, str]]:
     for name, row in zip(names, table, strict=True):
         cases = f"{row.result.cases:,}" if row.result.cases else ""
         yield row.result, line(name, row.result.verdict, cases, row.reached, row.remark)
-
-
-def _place(result: Result) -> Place | None:
-    """Returns the port's line at which a difference was located, or at which it raises."""
-    location = result.counterexample and result.counterexample.location
-    return (location.port or location.raised) if location else None
+        for listed in summary.lines(row.result):
+            yield row.result, shortened(f"    {listed}", WIDTH + _OVERHANG)

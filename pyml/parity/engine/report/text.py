@@ -1,18 +1,28 @@
 """A Result as the text that the terminal, pytest and `assert_parity` all show."""
 
 import collections
-import dataclasses
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from pyml.parity.core.model import Counterexample, Difference, Evidence, Result, Verdict
+from pyml.parity.core.model import (
+    Counterexample,
+    Evidence,
+    Explanation,
+    Result,
+    Verdict,
+)
 from pyml.parity.core.text import on_one_line, shortened
 from pyml.parity.engine.report import coverage
+from pyml.parity.engine.report import summary as summaries
 from pyml.parity.engine.report.location import diff_lines, location_lines
 
 WIDTH = 110
 UNCHANGED = "Unchanged since it was last checked, so not run again."
 _LONGEST_NAME = 44
+_LONGEST_VALUE = 150
+_MOST_INPUTS = 12
+_INSTALLED = re.compile(r"[^\s'\"(]*[/\\](site|dist)-packages[/\\]")
 
 
 def render(result: Result, in_full: bool = True) -> str:
@@ -20,15 +30,19 @@ def render(result: Result, in_full: bool = True) -> str:
 
     If not in full, it has no code to reproduce it, and a pass no counts.
     """
-    details = "\n".join(filter(None, [overflow(result), *_details(result, in_full)]))
-    return f"{headline(result)}\n{textwrap.indent(details, '  ')}".rstrip()
+    details = [*summaries.lines(result), overflow(result), *_details(result, in_full)]
+    return _under_the_headline(result, details)
 
 
 def render_beside(result: Result, first: Result) -> str:
     """Returns the short report of a pair that shares its cause with one already shown."""
-    others = _others(result, result.counterexample) if result.counterexample else ()
-    details = "\n".join([f"The cause is that of {first.name}.", *others])
-    return f"{headline(result)}\n{textwrap.indent(details, '  ')}"
+    details = [*summaries.lines(result), f"The cause is that of {first.name}.", *_others(result)]
+    return _under_the_headline(result, [*details, *to_do(result)])
+
+
+def _under_the_headline(result: Result, details: Sequence[str]) -> str:
+    body = textwrap.indent("\n".join(filter(None, details)), "  ")
+    return _INSTALLED.sub("", f"{headline(result)}\n{body}".replace("\n \n", "\n\n").rstrip())
 
 
 def headline(result: Result) -> str:
@@ -42,11 +56,16 @@ def overflow(result: Result) -> str:
     verdict, joint, grounds = _statement(result)
     if len(verdict + joint + grounds) <= WIDTH and "\n" not in grounds:
         return ""
-    if result.counterexample:
-        inputs = result.counterexample.inputs.items()
-        lines = [shortened(f"{name} = {value}", 3 * WIDTH) for name, value in inputs]
-        return "Input   " + "\n        ".join(lines) if lines else ""
-    return grounds
+    is_witness = result.counterexample and result.verdict == "differ"
+    return _inputs(result.counterexample) if is_witness and result.counterexample else grounds
+
+
+def _inputs(example: Counterexample) -> str:
+    lines = [
+        shortened(f"{name} = {value}", _LONGEST_VALUE) for name, value in example.inputs.items()
+    ]
+    lines[_MOST_INPUTS:] = ["..."] * (len(lines) > _MOST_INPUTS)
+    return "Input   " + "\n        ".join(lines) if lines else ""
 
 
 def _statement(result: Result) -> tuple[str, str, str]:
@@ -57,6 +76,9 @@ def _statement(result: Result) -> tuple[str, str, str]:
     if result.verdict == "differ":
         inputs = example.inputs.items() if example else ()
         given = ", ".join(f"{key} = {value}" for key, value in inputs)
+        if example and example.others:
+            as_expected = ", as expected" * (result.expect == "differ")
+            return f"{name} differs in {len(example.others) + 1} ways{as_expected}", "", ""
         if result.expect == "differ":
             return f"{name} differs, as expected", ", for ", given
         return f"{name} differs", " for ", given
@@ -64,10 +86,12 @@ def _statement(result: Result) -> tuple[str, str, str]:
         count = _plural(result.cases, "case")
         scope = " (every input there is)" * bool(result.evidence.whole_domain and result.inputs)
         scope += f" ({result.evidence.real:,} real)" * bool(result.evidence.real)
+        if result.accepted:
+            scope += f", but for {_plural(len(result.accepted), 'accepted difference')}"
         stale = 'but expect = "differ" says that it should not' * (result.expect == "differ")
         return f"{name} agrees on {count}{scope}{coverage.reaching(result.coverage)}", ", ", stale
     what = "could not run" if result.verdict == "error" else "is inconclusive"
-    return f"{name} {what}", ": ", result.reason
+    return f"{name} {what}{', as accepted' * result.is_waived}", ": ", result.reason
 
 
 def summary(results: Sequence[Result]) -> str:
@@ -80,35 +104,37 @@ def summary(results: Sequence[Result]) -> str:
         parts[bool(counts["agree"])] += f" ({expected} as expected)"
     if unchanged := sum(result.unchanged for result in results):
         parts[-1] += f"; {unchanged} unchanged"
-    return ", ".join(parts)
+    return "; ".join(filter(None, [", ".join(parts), allowances(results)]))
 
 
-def difference_line(difference: Difference) -> str:
-    """Returns the sentence that says where and how two answers differ."""
-    if difference.kind == "unraised":
-        return (
-            "The original's own code raises, and the port answers. Port that check, or declare "
-            'errors = "ignore" if it may be left out.'
-        )
-    if difference.kind != "value":
-        about = difference.where if difference.kind in ("shape", "type") else ""
-        prefix = "the port raises " if difference.kind == "raised" else f"{about}: " * bool(about)
-        return prefix + difference.detail
-    original, port = _element(difference.original, False), _element(difference.port, True)
-    line = f"{difference.where} is {original} in Octave, {port} in Python"
-    if difference.gap is not None and difference.gap < float("inf"):
-        allowed = "none" if _is_underflow(difference) else f"{difference.allowed:.2g}"
-        line += f": a gap of {difference.gap:.2g}, where {allowed} is allowed"
-    if difference.detail:
-        line += f" ({difference.detail})"
-    if difference.total > 1:
-        line += f"; {difference.count} of {difference.total} elements differ"
-    return line
+def allowances(results: Sequence[Result]) -> str:
+    """Returns the counts of all that a run lets pass, so that none of it can grow unseen."""
+    differences = sum(not entry.is_unchecked for result in results for entry in result.accepted)
+    counts = {
+        f"difference{'s' * (differences != 1)} accepted": differences,
+        "accepted without a verdict": sum(result.is_waived for result in results),
+        "ignored": sum(len(result.loosened.ignored) for result in results),
+        "under a tolerance": sum(len(result.loosened.tolerant) for result in results),
+    }
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
 
-def _is_underflow(difference: Difference) -> bool:
-    """Whether all that is allowed is the few smallest numbers beside 0."""
-    return not difference.allowed or (difference.original == 0 and difference.allowed < 1e-30)
+def to_do(result: Result) -> Iterator[str]:
+    """Yields what was accepted, and what the user may accept."""
+    for entry in result.accepted:
+        what = ", ".join(filter(None, [entry.part or entry.detail, str(entry.condition)]))
+        what = "" if entry.is_unchecked or not what else f" ({what})"
+        yield shortened(f"Accepted {entry.id}{what}: {on_one_line(entry.because)}", 2 * WIDTH)
+    if result.proposals:
+        yield "Proposed for parity.toml, if the port means it (`pyml accept` writes this):"
+        for proposal in result.proposals:
+            yield f"  {proposal}" + "   # under [conventions]" * proposal.is_convention
+    if result.drafts and result.status and not result.proposals:
+        if result.id:
+            yield f'If it may go unchecked: pyml accept {result.id} --because "..."'
+        else:
+            which = "it" if len(result.drafts) == 1 else "one"
+            yield f'If {which} is meant: pyml accept {result.drafts[0].entry.id} --because "..."'
 
 
 def closest_call(evidence: Evidence) -> str:
@@ -141,37 +167,43 @@ def _details(result: Result, in_full: bool) -> Iterator[str]:
     if result.unchanged:
         yield UNCHANGED
         if not result.status:
+            yield from to_do(result)
             return
     if result.inferred:
         yield f'Inferred: inputs = "{result.inputs}"'
     if "tol " in result.outputs:
         yield f"Declared tolerance, on top of rounding: {result.outputs}"
     if result.counterexample:
-        yield from _difference(result, result.counterexample)
-        yield from _reproductions(result.counterexample) if in_full else ()
+        example = result.counterexample
+        if example.others or result.verdict != "differ":
+            yield from _introduced(example)
+        yield from _difference(example, result.explanations[:2])
+        yield from _reproductions(example) if in_full else ()
+        yield from _others(result)
     elif result.verdict == "agree" or (result.verdict != "error" and result.outputs):
         yield from coverage.not_reached(result.coverage)
         yield from evidence_lines(result.evidence) if in_full or result.status else ()
     yield from result.notes
     if result.inferred and result.inputs and result.counterexample:
         yield "If this input is outside the function's domain, declare narrower inputs."
-    if result.rerun and result.verdict in ("differ", "inconclusive"):
+    yield from to_do(result)
+    if result.rerun and not result.is_waived and result.verdict in ("differ", "inconclusive"):
         yield f"Rerun: {result.rerun}"
 
 
-def _difference(result: Result, example: Counterexample) -> Iterator[str]:
+def _difference(example: Counterexample, explanations: Sequence[Explanation]) -> Iterator[str]:
     """Yields the lines on one difference: both answers, its location and its likely causes."""
     if example.source != "generated":
         found = "a real call" if example.source == "real" else "a variation of a real call"
         yield f"Found on {found}."
     if example.octave:
-        yield f"Octave  {example.octave}"
+        yield f"Octave  {shortened(example.octave, _LONGEST_VALUE)}"
     if example.python:
-        yield f"Python  {example.python}"
+        yield f"Python  {shortened(example.python, _LONGEST_VALUE)}"
     if example.difference.kind != "raised" or not example.python:
-        yield difference_line(example.difference)
+        yield shortened(summaries.difference_line(example.difference), 2 * WIDTH)
     yield from location_lines(example.location)
-    for place, explanation in enumerate(result.explanations[:2]):
+    for place, explanation in enumerate(explanations):
         rank = "Also possible" if place else "Likely cause"
         yield f"{rank} ({explanation.cause}): {explanation.evidence}"
         if not place:
@@ -181,40 +213,29 @@ def _difference(result: Result, example: Counterexample) -> Iterator[str]:
     difference = example.difference
     is_plain = difference.where.startswith("figure") and difference.gap is None  # as a label is
     is_plain |= bool(example.location and example.location.port)
-    if not (result.explanations or is_plain) and difference.kind in ("value", "shape", "type"):
+    if not (explanations or is_plain) and difference.kind in ("value", "shape", "type"):
         yield "The cause is unknown: no explanation that pyml tests fits the failing cases."
-    yield from _others(result, example)
 
 
-def _others(result: Result, example: Counterexample) -> Iterator[str]:
-    """Yields the further ways in which the pair differs, each indented under its input."""
-    for other, explanations in example.others:
-        given = ", ".join(f"{key} = {value}" for key, value in other.inputs.items())
-        yield shortened(f"It also differs in another way{given and ', for '}{given}", 2 * WIDTH)
-        lines = _difference(dataclasses.replace(result, explanations=explanations[:1]), other)
-        yield textwrap.indent("\n".join(lines), "  ")
+def _introduced(example: Counterexample) -> Iterator[str]:
+    """Yields a blank line, and then which difference the next lines are about, with its input."""
+    given = ", ".join(f"{key} = {value}" for key, value in example.inputs.items())
+    line = f"{example.id}{given and ', for '}{given}"
+    yield from [" ", f"{line}:"] if len(line) < WIDTH else [" ", f"{example.id}:", _inputs(example)]
+
+
+def _others(result: Result) -> Iterator[str]:
+    """Yields the details of each further difference that has a cause or a place of its own."""
+    for other, explanations in result.differences[1:]:
+        if explanations or other.location:
+            yield from _introduced(other)
+            yield from _difference(other, explanations[:1])
 
 
 def _reproductions(example: Counterexample) -> Iterator[str]:
     for language, code in (("Octave", example.octave_code), ("Python", example.python_code)):
         if code:
             yield f"To reproduce in {language}:\n{textwrap.indent(code, '  ')}"
-
-
-def _element(value: object, python: bool) -> str:
-    """Returns one element of an answer as its own language would write it."""
-    # Late, so that reporting a pass does not wait for NumPy.
-    import numpy as np
-
-    from pyml.parity.core.values.literals import brief, number_text
-
-    if isinstance(value, np.bool_):
-        return str(value) if python else str(value).lower()
-    return (
-        number_text(value)
-        if getattr(value, "ndim", 1) == 0 and not isinstance(value, str)
-        else brief(value, python=python)
-    )
 
 
 def _plural(count: int, noun: str) -> str:

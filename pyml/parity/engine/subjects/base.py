@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pyml.parity.core.conventions import Conventions
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Case, Outcome, Pair, Trial
+from pyml.parity.core.proposals import Proposal
 from pyml.parity.core.spec import Inputs, Output, parse_outputs
 from pyml.parity.core.target import Target
 from pyml.parity.core.values import SEQUENCE, Invocation
@@ -24,6 +25,7 @@ class ChosenOutputs:
     request: Request
     notes: Sequence[str] = ()
     omissions: Sequence[str] = ()
+    proposals: Sequence[Proposal] = ()  # that would leave the omissions out on purpose
 
 
 class SharedOutputs(NamedTuple):
@@ -32,6 +34,8 @@ class SharedOutputs(NamedTuple):
     names: list[str]
     notes: Sequence[str] = ()
     omissions: Sequence[str] = ()
+    proposals: Sequence[Proposal] = ()
+    handles: Sequence[str] = ()  # of graphics: arbitrary numbers, which stand for the figure
 
 
 class PortCall(NamedTuple):
@@ -105,7 +109,9 @@ class Subject(abc.ABC):
             # The original may change an object or a map that it is given, for its caller.
             if any(is_played(f for f in case.forms if not f.keyword) for case in cases[:1]):
                 channels.append("arguments")
-            text = "; ".join(shared.names + channels)
+            text = "; ".join(shared.names + channels + ["figure"] * bool(shared.handles))
+            ignored = conventions.extended((name, "ignored") for name in shared.handles)
+            request = replace(request, conventions=ignored)
         outputs, asked = parse_outputs(text)
         if not self.outputs_by_name and 0 <= original.gives < asked:
             raise ParityError(
@@ -113,7 +119,7 @@ class Subject(abc.ABC):
                 f"but {asked} {'is' if asked == 1 else 'are'} to be compared: {text}"
             )
         request = replace(request, outputs=self._ordered(outputs), asked=asked)
-        return ChosenOutputs(text, request, shared.notes, shared.omissions)
+        return ChosenOutputs(text, request, shared.notes, shared.omissions, shared.proposals)
 
     def unanswered(
         self, inputs: Inputs, original: LiveReference, request: Request, cases: Sequence[Case]

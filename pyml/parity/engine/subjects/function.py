@@ -7,6 +7,7 @@ from importlib import resources
 from typing import Any
 
 from pyml.parity.core.model import Case, Pair, Trial
+from pyml.parity.core.proposals import Proposal, of_outputs
 from pyml.parity.core.spec import Inputs, parse_outputs, repeats
 from pyml.parity.core.values import fields_of, passed
 from pyml.parity.core.values.literals import octave_literal
@@ -95,10 +96,18 @@ class FunctionSubject(Subject):
         if cases and cases[0].source == "real" and original.gives > 0:
             count = min(count, original.gives)
         chosen, lacking = self.output_names(count), self.named_outputs[count:]
+        parts = returned if count > 1 and isinstance(returned, tuple) else [returned]
+        handles = [name for name, part in zip(chosen, parts, strict=False) if _is_artist(part)]
+        notes = [f"{name} is a graphics handle, so the figure is compared." for name in handles]
+        shared = SharedOutputs(chosen, notes, handles=handles)
         if not any(request.conventions.rule(name).compared for name in lacking):
-            return SharedOutputs(chosen)
+            return shared
+        # Declared outputs are asked of every call, and a real call may not be able to give them.
+        is_real = cases and cases[0].source == "real"
+        line = Proposal(", ".join(lacking), "ignored") if is_real else of_outputs("; ".join(chosen))
         why = f"the port does not return {', '.join(lacking)}"
-        return SharedOutputs(chosen, omissions=[omission(why, chosen)])
+        proposals = [] if answer.error or (handles and not is_real) else [line]
+        return shared._replace(omissions=[omission(why, chosen)], proposals=proposals)
 
     def count_returned(self, returned: Any, gives: int) -> int:
         """Returns how many outputs the port's answer holds: a tuple's items, or fields so named."""
@@ -107,3 +116,9 @@ class FunctionSubject(Subject):
         fields = list(map(str, fields_of(returned) or ()))
         named = itertools.takewhile(lambda name: matching_name(name, fields), self.named_outputs)
         return max(len([*named]), 1)
+
+
+def _is_artist(value: Any) -> bool:
+    """Returns whether it is a part of a Matplotlib figure, or a list of those."""
+    first = value[0] if isinstance(value, list) and value else value
+    return type(first).__module__.startswith(("matplotlib", "mpl_toolkits"))

@@ -86,9 +86,10 @@ class Binding:
             keywords = {name: arguments[at] for at, name in named if arguments[at] is not OMITTED}
             arguments = [value for at, value in enumerate(arguments) if at not in self._keywords]
         given = [value for value in arguments if value is not OMITTED]
-        if given and type(given[-1]) is Keywords:
-            fields = given.pop().items()
+        if Keywords in map(type, given):
+            fields = (item for each in given if type(each) is Keywords for item in each.items())
             keywords |= {matching_name(n, self._parameters) or n: value for n, value in fields}
+            given = [value for value in given if type(value) is not Keywords]
         if self._takes_rng and self._signature:
             place = self._parameters.index("rng")
             by_name = self._signature.parameters["rng"].kind is inspect.Parameter.KEYWORD_ONLY

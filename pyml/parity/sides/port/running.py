@@ -20,7 +20,7 @@ from pyml.parity.core.model import Case, Form, Outcome
 from pyml.parity.core.values import OMITTED, Unplayable, Value, is_sparse
 from pyml.parity.core.values.forms import converter
 from pyml.parity.core.values.literals import assignments
-from pyml.parity.sides.conventions import Handing
+from pyml.parity.sides.conventions import Handing, as_dealt
 from pyml.parity.sides.port.call import Binding
 from pyml.parity.sides.port.draws import Replay
 from pyml.parity.sides.port.effects import PortFiles, PortPrinted
@@ -49,6 +49,7 @@ class Port:
     def __init__(self, loaded: Loaded, timeout: float) -> None:
         self.loaded = loaded
         self.regrouped = ""  # the last draw that it took in another shape than Octave's
+        self.reverses_draws = False  # it has asked for a matrix of them with the sizes reversed
         self._timeout = timeout
         self._replay = Replay()
         self._overflowed = False
@@ -119,6 +120,8 @@ class Port:
                 Heartbeat.announce(assignments(request.names, chunk[0].values))
             handed = Handed(chunk, converters, may_change)
             for case, arguments in zip(chunk, handed.rows(), strict=True):
+                if case.draws:
+                    case = case._replace(draws=as_dealt(request.conventions, case.draws))
                 if state:
                     state.restore()
                 if case.globals:
@@ -157,7 +160,7 @@ class Port:
         sparse = "csc_matrix" if self.loaded.expects_sparse_matrices else "csc_array"
         handing = Handing(conventions, sparse, lambda text: self._load(text, conventions.folder))
         named = zip(request.names, forms, strict=True)
-        return [functools.partial(handing.handed, name, form) for name, form in named]
+        return [functools.partial(handing.argument, name, form) for name, form in named]
 
     def _converter(self, form: Form) -> Callable[[Value], Any]:
         convert = converter(form)
@@ -222,6 +225,7 @@ class Port:
             return Outcome(error=error, misdrawn=misdrawn, channels=seen)
         if case.draws:
             self.regrouped = self._replay.regrouped
+            self.reverses_draws |= self._replay.is_reversed
         kept = _kept(returned, self._alone)
         return Outcome((kept,), "", (), misdrawn, None, self._overflowed, seen)
 

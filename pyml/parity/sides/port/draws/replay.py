@@ -193,3 +193,8 @@ class Replay:
     def regrouped(self) -> str:
         """The last case's first draw that was taken in another shape: a lead if values differ."""
         return "" if self._tape is None else self._tape.regrouped
+
+    @property
+    def is_reversed(self) -> bool:
+        """Whether the last case asked for a matrix with the sizes of Octave's reversed."""
+        return self._tape is not None and self._tape.is_reversed

@@ -36,6 +36,7 @@ class Tape:
         self.first_piece = ""
         self.fault = ""
         self.regrouped = ""
+        self.is_reversed = False
 
     def take(self, kind: str, shape: Shape, span: int = 0) -> Array:
         """The next values. Those of randi, which has `span` possible ones, start from 0."""
@@ -51,6 +52,7 @@ class Tape:
             return _from_zero(run[0]).reshape(shape)
 
         asked = _describe(kind, shape, span)
+        self.is_reversed |= len(run) == 1 and shape == head.shape[::-1]
         self.regrouped = self.regrouped or self._contrast(asked)
         if count < head.size:
             self.first_piece = self.first_piece or asked

@@ -1,0 +1,23 @@
+"""Files in the user's cache. A check works without them, so no fault in writing one is raised."""
+
+import pickle
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from pyml.parity.core.errors import tolerated
+from pyml.parity.core.manifest import text_digest
+
+
+def file(kind: str, key: str) -> Path:
+    return platformdirs.user_cache_path("pyml", appauthor=False) / kind / text_digest(key)[:32]
+
+
+def write(target: Path, content: object) -> None:
+    """Pickles into a new file and then renames it, so that no reader meets half of one."""
+    with tolerated(OSError):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as new:
+            pickle.dump(content, new)
+        Path(new.name).replace(target)

@@ -1,0 +1,1 @@
+"""Accepted differences: which cases each one covers, and what still guards those."""

@@ -1,0 +1,66 @@
+"""Which cases a pair's accepted differences cover."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pyml.parity.compare.signature import relative_gap, signature_of
+from pyml.parity.core.accepted import Accepted
+from pyml.parity.core.errors import ParityError
+from pyml.parity.core.model import Difference, Pair, Trial
+
+if TYPE_CHECKING:
+    from pyml.parity.engine.accepted.snapshot import Snapshot
+
+_GROWTH = 2  # by which the gap on a real call may vary, as a solver's does between machines
+
+
+class AcceptedClasses:
+    """The accepted differences that hold. One that no longer does is withdrawn, with a note."""
+
+    def __init__(self, pair: Pair, names: Sequence[str]) -> None:
+        self.entries: dict[Accepted, Snapshot] = {}
+        self.withdrawn: dict[Accepted, str] = {}
+        self._names = names
+        for entry in pair.accepted:
+            if pair.config and not entry.is_unchecked:
+                from pyml.parity.engine.accepted import snapshot
+
+                try:
+                    self.entries[entry] = snapshot.read(entry.file_beside(pair.config))
+                except ParityError as problem:
+                    self.withdraw(entry, str(problem))
+                    continue
+                if list(self.entries[entry].names) != list(names):
+                    self.withdraw(entry, "the pair has other arguments now")
+
+    def withdraw(self, entry: Accepted, why: str) -> None:
+        self.entries.pop(entry, None)
+        self.withdrawn[entry] = why
+
+    def covering(self, trial: Trial, difference: Difference) -> Accepted | None:
+        """Returns the accepted difference to which this one belongs, if there is one."""
+        return next((e for e in self.entries if self._covers(e, trial, difference)), None)
+
+    def _covers(self, entry: Accepted, trial: Trial, difference: Difference) -> bool:
+        # Imported late, since most pairs accept nothing.
+        from pyml.parity.engine.accepted.snapshot import digest_of
+        from pyml.parity.engine.differences.traits import facts_of
+
+        if not is_like(entry, difference):
+            return False
+        gap, (least, most) = relative_gap(difference), entry.gaps
+        is_offset = difference.gap is not None and difference.gap <= entry.offset
+        if not (least <= gap <= most or is_offset):
+            return False
+        if trial.case.source == "real":
+            before = self.entries[entry].calls.get(digest_of(trial.case), gap)
+            if gap > _GROWTH * before:
+                return False
+        return not any(entry.condition) or facts_of(self._names, trial.case).meets(entry.condition)
+
+
+def is_like(entry: Accepted, difference: Difference) -> bool:
+    """Returns whether a difference is of the accepted kind and part, whatever its size
+    and input.
+    """
+    return signature_of(difference)[:3] == (entry.kind, entry.part, entry.detail)

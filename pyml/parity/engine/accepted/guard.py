@@ -1,0 +1,159 @@
+"""The phases that withdraw an accepted difference once it has changed or spread."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pyml.parity.compare.closeness import gaps, magnitude
+from pyml.parity.compare.rounding.nudges import Nudger
+from pyml.parity.compare.rounding.probes import NoiseProbe
+from pyml.parity.compare.rounding.rule import ANY_CASE
+from pyml.parity.core.accepted import Accepted
+from pyml.parity.core.errors import Stalled, tolerated
+from pyml.parity.core.model import Case, Outcome, Trial
+from pyml.parity.core.spec import Output
+from pyml.parity.core.text import shortened
+from pyml.parity.core.values import Array
+from pyml.parity.core.values.literals import assignments
+from pyml.parity.engine.accepted.classes import is_like
+from pyml.parity.engine.accepted.snapshot import Answer, Snapshot, StoredCase, answer_of
+from pyml.parity.engine.differences.groups import Groups
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.phase import Check, Phase, Skip
+
+_NUDGES = [NoiseProbe(f"stored {way}", "componentwise", (4, -4)) for way in range(2)]
+_MARGIN = 16  # times the most that a nudge of a few rounding errors moves an answer
+_SPREAD = 2  # the factor by which the share of failing cases may grow
+_BEYOND_CHANCE = 5  # standard errors
+_LONGEST_INPUT = 100
+
+
+def _hold_to_snapshots(check: Check, findings: Findings) -> Findings | Skip:
+    """Runs the stored cases again, and withdraws each accepted difference whose answers moved."""
+    groups = findings.groups
+    assert groups
+    for entry, snapshot in list(groups.accepted.entries.items()):
+        if not check.ready.reference.live:
+            _hold_the_port(check, groups, entry, snapshot)
+            continue
+        trials = check.ready.bench.run([stored.case for stored in snapshot.cases])
+        _hold_both_sides(check, groups, entry, snapshot, trials)
+        findings = replace(findings, stored=[*findings.stored, *trials])
+    return findings
+
+
+def _hold_both_sides(
+    check: Check, groups: Groups, entry: Accepted, snapshot: Snapshot, trials: Sequence[Trial]
+) -> None:
+    """Withdraws an accepted difference if a stored case shows it otherwise than it did.
+
+    A case that no longer shows it has been mended, or is for the original to judge.
+    """
+    judge = check.ready.judge.knowing(lambda _, difference: not is_like(entry, difference))
+    for stored, ruling in zip(snapshot.cases, judge.rule(trials), strict=True):
+        if not judge.apparent(ruling):
+            continue
+        if not (why := _change(check, entry, stored, ruling.trial)):
+            groups.seen.add(entry)
+        elif judge.settle([ruling]):
+            groups.withdraw(entry, f"{why}, for {_input(check, stored.case)}")
+            groups.add(ruling)
+            return
+
+
+def _change(check: Check, entry: Accepted, stored: StoredCase, trial: Trial) -> str:
+    """Returns how a stored case that shows the difference is not as it was; empty if it is."""
+    bench = check.ready.bench
+    if not stored.is_failing:
+        return "it has spread to an input that agreed"
+    sides = (
+        ("port", stored.port, trial.port, bench.probe_port),
+        ("original", stored.original, trial.original, bench.probe_original),
+    )
+    for name, before, outcome, run in sides:
+        if _has_moved(entry, bench.outputs, before, trial.case, outcome, run):
+            return f"the {name}'s answer has changed"
+    return ""
+
+
+def _hold_the_port(check: Check, groups: Groups, entry: Accepted, snapshot: Snapshot) -> None:
+    """Does what `_hold_to_snapshots` does in a replay, where only the port can be run."""
+    bench = check.ready.bench
+    outcomes = bench.run_port([stored.case for stored in snapshot.cases])
+    for stored, outcome in zip(snapshot.cases, outcomes, strict=True):
+        if _has_moved(entry, bench.outputs, stored.port, stored.case, outcome, bench.probe_port):
+            why = f"the port's answer has changed, for {_input(check, stored.case)}"
+            return groups.withdraw(entry, why)
+    groups.seen.add(entry)
+    return None
+
+
+def _has_moved(
+    entry: Accepted,
+    outputs: Sequence[Output],
+    before: Answer,
+    case: Case,
+    outcome: Outcome,
+    run: Callable[[Sequence[Case]], list[Outcome]],
+) -> bool:
+    """Returns whether a side's answer is further from its stored one than rounding explains.
+
+    Another machine rounds otherwise, so what a tiny nudge does to the answer is allowed too.
+    """
+    now = answer_of(entry, outputs, outcome)
+    if len(now) != len(before):
+        return True
+    moved = {
+        at: gap for at, gap in enumerate(map(_gap, before, now)) if gap > _rounding(before[at])
+    }
+    nearby: list[Answer] = []
+    if moved:
+        with tolerated(Stalled):
+            nudged = [near for probe in _NUDGES for near in Nudger(case).along(probe)]
+            nearby = [answer_of(entry, outputs, o) for o in run([case, *nudged]) if not o.error]
+    nearby = [answer for answer in nearby if len(answer) == len(now)]
+    return any(
+        gap == math.inf
+        or gap > _MARGIN * max((_gap(now[at], near[at]) for near in nearby), default=0)
+        for at, gap in moved.items()
+    )
+
+
+def _gap(one: Array | str, other: Array | str) -> float:
+    """Returns the largest gap between two arrays; infinity for other shapes or other words."""
+    if isinstance(one, str) or isinstance(other, str):
+        return 0.0 if type(one) is type(other) and one == other else math.inf
+    return float(gaps(one, other).max(initial=0)) if one.shape == other.shape else math.inf
+
+
+def _rounding(stored: Array | str) -> float:
+    if isinstance(stored, str) or stored.dtype.kind not in "fc":
+        return 0.0
+    return ANY_CASE * float(np.finfo(stored.dtype).eps) * magnitude(stored)
+
+
+def _input(check: Check, case: Case) -> str:
+    return shortened(assignments(check.ready.bench.names, case.values), _LONGEST_INPUT)
+
+
+def _watch_the_spread(check: Check, findings: Findings) -> Findings | Skip:
+    """Withdraws each accepted difference that a far larger share of the cases shows than did."""
+    groups, compared = findings.groups, findings.searched.evidence.compared
+    assert groups
+    for entry, group in list(groups.within.items()):
+        failed, tried = entry.cases
+        if not (tried and compared):
+            continue
+        before, now = failed / tried, group.count / compared
+        pooled = (failed + group.count) / (tried + compared)
+        error = math.sqrt(max(pooled * (1 - pooled), 0) * (1 / tried + 1 / compared))
+        if now > min(_SPREAD * before, (1 + before) / 2) and now - before > _BEYOND_CHANCE * error:
+            counts = f"{failed:,} of {tried:,} cases to {group.count:,} of {compared:,}"
+            groups.withdraw(entry, f"it has spread from {counts}")
+    return findings
+
+
+SNAPSHOTS = Phase("running the accepted differences' stored cases", _hold_to_snapshots)
+SPREAD = Phase("counting the accepted cases", _watch_the_spread)

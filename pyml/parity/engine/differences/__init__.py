@@ -1,0 +1,1 @@
+"""From failing cases to distinct differences: grouped, described, ranked and explained."""
