@@ -39,6 +39,7 @@ _WORDS: dict[str, dict[str, Any]] = {
     "transposed": {"transposed": True},
     "list": {"listed": True},
     "None if empty": {"none_if_empty": True},
+    "default if empty": {"default_if_empty": True},
     "keywords": {"struct": "keywords"},
     "attributes": {"struct": "attributes"},
     "not passed": {"passed": False},
@@ -63,6 +64,7 @@ class Rule(NamedTuple):
     is_complex: bool = False  # even where Octave has dropped imaginary parts that are all 0
     listed: bool = False
     none_if_empty: bool = False
+    default_if_empty: bool = False
     sparse: str = ""
     struct: str = ""
     name: str = ""  # of a field, in Python

@@ -183,7 +183,7 @@ class Outcome(NamedTuple):
     overflowed: bool = False
     channels: Mapping[str, Any] = _NOTHING  # what else was watched
     stack: tuple[Frame, ...] = ()  # of the original's error, innermost first
-    deliberate: bool = False  # the original's own code raised that error
+    deliberate: bool = False  # the side's own code raised that error
 
     def with_channels(self, seen: Mapping[str, Any], compared: Sequence[str]) -> Outcome:
         more = [] if self.error else [seen[name] for name in compared]

@@ -41,14 +41,19 @@ class Handing:
         self._sparse = conventions.rule(SPARSE).sparse or sparse
         self._load = load
 
-    def argument(self, name: str, form: Form, value: Value) -> Any:
-        """Returns what `handed` does for a whole argument, routed to the port's parameter."""
+    def argument(self, name: str, form: Form, default: Any, value: Value) -> Any:
+        """Returns what `handed` does for a whole argument, routed to the port's parameter.
+
+        `default` is that of the parameter in its place.
+        """
         is_flag = isinstance(value, str) and is_word(value) and not form.keyword
         if is_flag and (flag := self._conventions.rule(value).flag):
             return Keywords([flag])
-        argument, keyword = self.handed(name, form, value), self._conventions.rule(name).keyword
-        is_routed = keyword and argument is not OMITTED and not form.keyword
-        return Keywords({keyword: argument}) if is_routed else argument
+        argument, rule = self.handed(name, form, value), self._conventions.rule(name)
+        if rule.default_if_empty and isinstance(value, np.ndarray) and not value.size:
+            return OMITTED if rule.keyword or form.keyword else default
+        is_routed = rule.keyword and argument is not OMITTED and not form.keyword
+        return Keywords({rule.keyword: argument}) if is_routed else argument
 
     def handed(self, path: str, form: Form, value: Value) -> Any:
         rule = self._conventions.rule(path)

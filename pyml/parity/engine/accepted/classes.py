@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pyml.parity.compare.judge import Judge
 from pyml.parity.compare.signature import relative_gap, signature_of
 from pyml.parity.core.accepted import Accepted
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import Difference, Pair, Trial
+from pyml.parity.core.model import Case, Difference, Pair, Trial
 
 if TYPE_CHECKING:
     from pyml.parity.engine.accepted.snapshot import Snapshot
@@ -42,21 +43,28 @@ class AcceptedClasses:
         return next((e for e in self.entries if self._covers(e, trial, difference)), None)
 
     def _covers(self, entry: Accepted, trial: Trial, difference: Difference) -> bool:
-        # Imported late, since most pairs accept nothing.
+        if not is_in_class(entry, self._names, trial.case, difference):
+            return False
+        if trial.case.source != "real":
+            return True
         from pyml.parity.engine.accepted.snapshot import digest_of
-        from pyml.parity.engine.differences.traits import facts_of
 
-        if not is_like(entry, difference):
-            return False
-        gap, (least, most) = relative_gap(difference), entry.gaps
-        is_offset = difference.gap is not None and difference.gap <= entry.offset
-        if not (least <= gap <= most or is_offset):
-            return False
-        if trial.case.source == "real":
-            before = self.entries[entry].calls.get(digest_of(trial.case), gap)
-            if gap > _GROWTH * before:
-                return False
-        return not any(entry.condition) or facts_of(self._names, trial.case).meets(entry.condition)
+        gap = relative_gap(difference)
+        return gap <= _GROWTH * self.entries[entry].calls.get(digest_of(trial.case), gap)
+
+
+def is_in_class(entry: Accepted, names: Sequence[str], case: Case, difference: Difference) -> bool:
+    """Returns whether a difference has the accepted kind and size, on an input of the class."""
+    # Imported late, since most pairs accept nothing.
+    from pyml.parity.engine.differences.traits import facts_of
+
+    if not is_like(entry, difference):
+        return False
+    least, most = entry.gaps
+    is_offset = difference.gap is not None and difference.gap <= entry.offset
+    if not (least <= relative_gap(difference) <= most or is_offset):
+        return False
+    return not any(entry.condition) or facts_of(names, case).meets(entry.condition)
 
 
 def is_like(entry: Accepted, difference: Difference) -> bool:
@@ -64,3 +72,9 @@ def is_like(entry: Accepted, difference: Difference) -> bool:
     and input.
     """
     return signature_of(difference)[:3] == (entry.kind, entry.part, entry.detail)
+
+
+def judge_of_class(judge: Judge, entry: Accepted) -> Judge:
+    """Returns a judge that sees only the differences which this entry would hide."""
+    names = judge.bench.names
+    return judge.knowing(lambda trial, each: not is_in_class(entry, names, trial.case, each))

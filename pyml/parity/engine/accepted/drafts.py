@@ -14,6 +14,7 @@ from pyml.parity.core.text import shortened
 from pyml.parity.core.values import count_elements
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.engine.accepted import snapshot
+from pyml.parity.engine.accepted.classes import judge_of_class
 from pyml.parity.engine.accepted.snapshot import Snapshot, StoredCase
 from pyml.parity.engine.differences.describe import OFFSET_MARGIN, usual_gap
 from pyml.parity.engine.differences.traits import facts_of
@@ -53,16 +54,17 @@ def _entry(check: Check, findings: Findings, found: Found, leader: Found) -> Acc
     signature, members = leader.signature, leader.members
     others = {each.signature for each in findings.differences}
     has_other_size = signature._replace(is_small=not signature.is_small) in others
-    gaps = [relative_gap(member.difference) for member in members]
+    witness = found.ruling.trial
+    assert witness.difference
+    gaps = [relative_gap(each) for each in (witness.difference, *(m.difference for m in members))]
     if signature.is_small:
         largest = max((gap for gap in gaps if gap <= SMALL), default=SMALL)
         least, most = 0.0, min(_above(_HEADROOM * largest), SMALL if has_other_size else math.inf)
     else:
         most = _above(_HEADROOM * max(gaps))
         least, most = SMALL * has_other_size, most if most < 1 else math.inf
-    witness = found.ruling.trial
     given = assignments(check.ready.bench.names, witness.case.values)
-    shown = difference_line(witness.difference or found.ruling.differences[0], advises=False)
+    shown = difference_line(witness.difference, advises=False)
     return Accepted(
         check.pair.name,
         found.id,
@@ -99,15 +101,18 @@ def _snapshot(check: Check, findings: Findings, entry: Accepted, found: Found) -
         return not (facts and any(all(map(facts.has, each.where)) for each in conditions))
 
     failing = [member.trial for member in found.members]
+    judge = judge_of_class(check.ready.judge, entry)
+    passing = _varied(check, list(filter(is_apart, found.passing)))
+    passing = [ruling.trial for ruling in judge.rule(passing) if not judge.apparent(ruling)]
     cases = [
         StoredCase(
             trial.case._replace(sample=None),
             snapshot.answer_of(entry, bench.outputs, trial.port),
             snapshot.answer_of(entry, bench.outputs, trial.original),
-            trials is failing,
+            trials is not passing,
         )
-        for trials in (failing, found.passing)
-        for trial in _varied(check, list(filter(is_apart, trials)) or trials)
+        for trials in (_varied(check, list(filter(is_apart, failing)) or failing), passing)
+        for trial in trials
     ]
     gaps = [(m.trial, relative_gap(m.difference)) for m in found.members]
     gaps += [(trial, 0.0) for trial in found.passing]

@@ -17,7 +17,7 @@ from pyml.parity.core.spec import Output
 from pyml.parity.core.text import shortened
 from pyml.parity.core.values import Array
 from pyml.parity.core.values.literals import assignments
-from pyml.parity.engine.accepted.classes import is_like
+from pyml.parity.engine.accepted.classes import judge_of_class
 from pyml.parity.engine.accepted.snapshot import Answer, Snapshot, StoredCase, answer_of
 from pyml.parity.engine.differences.groups import Groups
 from pyml.parity.engine.findings import Findings
@@ -51,7 +51,7 @@ def _hold_both_sides(
 
     A case that no longer shows it has been mended, or is for the original to judge.
     """
-    judge = check.ready.judge.knowing(lambda _, difference: not is_like(entry, difference))
+    judge = judge_of_class(check.ready.judge, entry)
     for stored, ruling in zip(snapshot.cases, judge.rule(trials), strict=True):
         if not judge.apparent(ruling):
             continue

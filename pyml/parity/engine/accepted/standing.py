@@ -29,7 +29,7 @@ def notes(pair: Pair, findings: Findings) -> Iterator[str]:
         ]
         if entry in groups.accepted.withdrawn and alike:
             yield f"{entry.id} was accepted, but {groups.accepted.withdrawn[entry]}."
-        elif alike:
+        elif alike and not {each.id for each in groups.accepted.withdrawn} & {*alike}:
             yield f"{alike[0]} is like the accepted {entry.id}, but on other inputs, or larger."
         elif findings.verdict == "agree" and entry not in seen(pair, findings):
             yield (

@@ -30,7 +30,7 @@ from pyml.parity.core.values import (
 from pyml.parity.engine.calls import positions, routing
 from pyml.parity.engine.calls.routing import Lines
 from pyml.parity.engine.calls.scores import Experiment, is_one_less, is_same, wrong_in
-from pyml.parity.inputs.arrays import is_numbers, is_whole
+from pyml.parity.inputs.arrays import is_whole
 from pyml.parity.inputs.calls.wanted import nameable_values
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.call import matched_names, matching_name
@@ -102,8 +102,9 @@ class Moves:
                     flags = sorted(routing.flags(value, self.loaded), key=lambda flag: not flag[1])
                     yield from (Move((line,), is_likely) for line, is_likely in flags)
             elif isinstance(value, dict) and trial.port.error and not self._is_settled(name):
-                routes, lacking = routing.options(name, list(value), self.loaded)
-                yield from _as_keywords(name, value, routes, lacking) if routes else ()
+                routes, defaults = routing.options(name, list(value), self.loaded)
+                if routes and not conventions.rule(name).struct:
+                    yield from _as_keywords(name, list(value), routes, defaults)
 
     @functools.cached_property
     def _slots(self) -> list[Slot]:
@@ -196,21 +197,17 @@ class Moves:
 
 
 def _as_keywords(
-    name: str, struct: dict[str, Value], routes: Lines, lacking: Sequence[str]
+    name: str, fields: Sequence[str], routes: Lines, defaults: dict[str, Any]
 ) -> Iterator[Move]:
-    """Yields moves that pass a struct as keywords: all of it, what the port takes, or
-    its numbers.
+    """Yields moves that pass a struct as keywords: all its fields, or those that the port takes.
+
+    The last passes only those for which the port has a plain default, unlike a file or a function.
     """
     yield Move(routes, True)
-    is_number = {
-        field: np.size(value) == 1 and is_numbers(value) for field, value in struct.items()
-    }
-    for left_out in (
-        lacking,
-        [field for field in struct if field in lacking or not is_number[field]],
-    ):
-        if left_out:
-            yield Move((*routes, *((f"{name}.{field}", "not passed") for field in left_out)), False)
+    plain = [field for field, default in defaults.items() if isinstance(default, int | float | str)]
+    for kept in (defaults, plain):
+        if left_out := [(f"{name}.{field}", "not passed") for field in fields if field not in kept]:
+            yield Move((*routes, *left_out), False)
 
 
 def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
@@ -222,7 +219,7 @@ def _ways_to_pass(values: Sequence[Value]) -> Iterator[tuple[str, bool]]:
         yield from (("keywords", False), ("attributes", False), ("list", False))
     arrays = [v for v in values if isinstance(v, np.ndarray) and v.dtype.kind in "biufc"]
     if any(array.shape == (0, 0) for array in arrays):
-        yield "None if empty", True
+        yield from (("None if empty", True), ("default if empty", True))
     if not (arrays := [array for array in arrays if array.shape != (0, 0)]):
         return
     ranks = {sum(extent != 1 for extent in array.shape) for array in arrays}

@@ -75,14 +75,15 @@ class Reconciler:
     def reconciled(self) -> Reconciled:
         """Returns the fewest lines under which the most calls agree.
 
-        The unlikely ones are kept only if more calls then agree, or if they let the port answer
-        without moving a number.
+        The unlikely ones are kept only if more calls then agree, or if they pass options, without
+        which the port answers less.
         """
         likely = self._improved(self._by_name(), only_likely=True)
         lines = self._improved(likely, only_likely=False)
         if lines != likely and len(self.agreeing(lines)) <= len(self.agreeing(likely)):
-            shifts = any(text.startswith("index") for _, text in lines[len(likely) :])
-            if shifts or self._answering(lines) <= self._answering(likely):
+            texts = [text for _, text in lines[len(likely) :]]
+            are_options = "keywords" in texts and not any(t.startswith("index") for t in texts)
+            if not are_options or self._answering(lines) <= self._answering(likely):
                 lines = likely
         if not any(self._scores(lines, self._sample)):
             # The port fails whatever is tried. Its error is clearest if positions count from 0.

@@ -52,29 +52,29 @@ def flags(word: str, loaded: Loaded) -> Iterator[tuple[Line, bool]]:
                 yield (word, f"word for {name}={value}"), bool(is_named)
 
 
-def options(argument: str, fields: Sequence[str], loaded: Loaded) -> tuple[Lines, list[str]]:
-    """Returns lines that pass a struct as keywords, and the fields for which the port has none.
+def options(argument: str, fields: Sequence[str], loaded: Loaded) -> tuple[Lines, dict[str, Any]]:
+    """Returns lines that pass a struct as keywords, and the port's default for each field it takes.
 
-    A port with **kwargs mostly hands them on, so the functions of its module are looked at too.
+    A port with **kwargs mostly hands them on, so the functions that it names are looked at too.
     """
     parameters = _parameters(loaded)
-    known = [each.name for each in parameters]
     if any(each.kind is each.VAR_KEYWORD for each in parameters):
-        known += _keywords_beside(inspect.unwrap(loaded.function))
-    matched = matched_names(fields, list(dict.fromkeys(known)))
+        parameters += _keywords_beside(inspect.unwrap(loaded.function))
+    defaults = {each.name: each.default for each in parameters}
+    matched = matched_names(fields, list(defaults))
     renamed = [(f"{argument}.{own}", f"named {to}") for own, to in matched.items() if own != to]
     lines = ((argument, "keywords"), *renamed) if matched else ()
-    return lines, [field for field in fields if field not in matched]
+    return lines, {own: defaults[to] for own, to in matched.items()}
 
 
 def _parameters(loaded: Loaded) -> list[inspect.Parameter]:
     return list(loaded.signature.parameters.values()) if loaded.signature else []
 
 
-def _keywords_beside(function: Any) -> Iterator[str]:
+def _keywords_beside(function: Any) -> Iterator[inspect.Parameter]:
     """Yields the optional parameters of the functions that this one names."""
     scope, code = getattr(function, "__globals__", {}), getattr(function, "__code__", None)
     for callee in filter(callable, map(scope.get, code.co_names if code else ())):
         with tolerated(TypeError, ValueError):
             parameters = signature_of(callee).parameters.values()
-            yield from (each.name for each in parameters if each.default is not _NO_DEFAULT)
+            yield from (each for each in parameters if each.default is not _NO_DEFAULT)

@@ -12,6 +12,7 @@ from pyml.parity.engine.phase import Check, Phase, Skip
 # How many of the search's cases are traced: at first, if a branch is rare, and if one is missed.
 _TRACED_AT_FIRST, _TRACED_IF_RARE, _TRACED_IF_MISSED = 48, 250, DEFAULT_CASES
 _EFFORT = 15  # of steering, in cheap cases for each case of the search
+_MOST_STEERED = 4  # differences, each of which ends a round of steering
 _NOT_MEASURED = Skip("the branches were not measured")
 
 
@@ -53,7 +54,11 @@ def _steer(check: Check, findings: Findings) -> Findings | Skip:
     # Where the cases were few because the original is slow, so is each step.
     is_slow = searched.out_of_time or searched.wanted == ready.supply.wanted
     effort = cases * max(_EFFORT * cases / DEFAULT_CASES, 1) if is_slow else _EFFORT * cases
-    return findings.with_difference(Steering(meter, ready.supply.domain, ready.seed, effort).run())
+    for _ in range(_MOST_STEERED if check.settings.every else 1):
+        if not (found := Steering(meter, ready.supply.domain, ready.seed, effort).run()):
+            break
+        findings = findings.with_difference(found)
+    return findings
 
 
 def _measure_the_rest(check: Check, findings: Findings) -> Findings | Skip:

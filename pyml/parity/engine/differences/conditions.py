@@ -40,7 +40,7 @@ def kinds(failing: Sequence[Facts], passing: Sequence[Facts]) -> list[Condition]
     earlier: tuple[str, ...] = ()
     while True:
         condition, left = shared(failing, passing)
-        is_mixed = len(failing) < NEARLY_ALL * (len(failing) + len(left))
+        is_mixed = not condition.where and len(failing) < NEARLY_ALL * (len(failing) + len(left))
         trait = _one_kind(failing, passing) if is_mixed and len(found) < _MOST_KINDS - 1 else ""
         if not trait:
             return [*found, condition._replace(unless=(*earlier, *condition.unless))]

@@ -82,7 +82,7 @@ class _Describer:
                     is_one_of_several=len(kinds) > 1,
                 )
                 if graded := self._graded(found, grader):
-                    yield replace(graded, id=self._new_id(found))
+                    yield replace(graded, id=self._new_id(found, condition is not kinds[-1]))
 
     def _facts_of(self, trial: Trial) -> Facts:
         if id(trial) not in self._facts:
@@ -98,10 +98,10 @@ class _Describer:
         failing = [self._facts_of(member.trial) for member in members]
         return conditions.kinds(failing, list(map(self._facts_of, passing)))
 
-    def _new_id(self, found: Found) -> str:
+    def _new_id(self, found: Found, is_split_off: bool) -> str:
         """Returns an id that no other difference of the pair has, whether open or accepted."""
-        traits = found.condition.where[:1] if found.is_one_of_several else ()
-        kind = [trait.partition(" > ")[0].partition(" < ")[0] for trait in traits]
+        # The last kind keeps the plain id, which is the group's where a seed does not split it.
+        kind = found.condition.where if is_split_off else ()
         name = id_of(self._check.pair.name, *found.signature, *kind, taken=self._ids)
         self._ids.add(name)
         return name
@@ -151,7 +151,7 @@ class _Describer:
         """Returns the difference with its severity and its witness; None if no case is certain."""
         judge, ready = self._judge(found.signature), self._check.ready
         severity: Severity = "small" if found.signature.is_small else "edge"
-        ordinary = grader.ordinary(_as_gross_as_most(found.members))
+        ordinary = grader.ordinary(_as_gross_as_most(found.members), ready.has_guessed_inputs)
         is_common = len(found.members) > len(self._trials) / 2
         may_nudge = ready.reference.live and severity == "edge" and not is_common
         nudges = self._affordable(_CALLS_TO_NUDGE) if may_nudge else 0

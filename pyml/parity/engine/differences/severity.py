@@ -47,11 +47,20 @@ class Grader:
             if is_numbers(value) and not is_whole(value)
         }
 
-    def ordinary(self, members: Sequence[Member]) -> list[Member]:
-        """Returns a few real calls among these, and then a few other cases with nothing special."""
+    def ordinary(self, members: Sequence[Member], are_guessed: bool) -> list[Member]:
+        """Returns a few real calls among these, and then a few other cases with nothing special.
+
+        An input that pyml made up is not ordinary if the port's own code refuses it.
+        """
+
+        def is_plain(trial: Trial) -> bool:
+            is_made_up = are_guessed or trial.case.source == "varied"
+            is_refused = is_made_up and trial.port.deliberate
+            return not is_refused and self._facts(trial).special <= self._usual
+
         real = [member for member in members if member.trial.case.source == "real"]
         others = (m for m in members[:_CANDIDATES] if m.trial.case.source != "real")
-        plain = [m for m in others if self._facts(m.trial).special <= self._usual]
+        plain = [member for member in others if is_plain(member.trial)]
         real.sort(key=lambda member: count_elements(member.trial.case.values))
         return [*_spread(real), *_spread(plain)]
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.compare.judge import Judge, Ruling, Status
+from pyml.parity.compare.signature import signature_of
 from pyml.parity.core import steps
 from pyml.parity.core.accepted import Condition, id_of
 from pyml.parity.core.errors import ParityError
@@ -44,7 +45,6 @@ _MORE_STREAMS = 7
 _STRATEGY_TRIES, _STRATEGY_WORK = 4000, 8_000_000  # of Hypothesis's shrinking: cases, operations
 _MOST_EXPLAINED = 3
 _MOST_EXAMINED = 5  # differences, of which some turn out to have the cause of an earlier one
-_FEWEST_STUDIED = 8  # failing cases; the first cases are made up to this from the rest
 _STEP = "explaining the difference"
 _OTHERS = "explaining the other differences"
 
@@ -66,11 +66,38 @@ def _witness(check: Check, findings: Findings) -> Findings:
         done.append(found)
     with steps.attempt(_OTHERS, share=0.5):
         done[1:1] = _Examiner(check, findings, first, trials).twin(done)
+    with steps.attempt(_OTHERS, share=0.5):
+        done += _met_in_shrinking(check, findings, done)
     regrouped = check.ready.bench.port.regrouped if first.signature.kind != "draws" else ""
     return replace(findings, differences=done).with_notes(*filter(None, [regrouped]))
 
 
 WITNESS = Phase(_STEP, _witness)
+
+
+def _met_in_shrinking(check: Check, findings: Findings, done: Sequence[Found]) -> list[Found]:
+    """Returns the differences that no case of the search showed, but that a shrunk witness does."""
+    assert findings.groups
+    judge, met = check.ready.judge.knowing(findings.groups.is_known), []
+    passing = [trial for trial in findings.searched.clear_cut if not trial.original.error]
+    for leader in (found for found in done if found.study):
+        if not (ruling := judge.settle(judge.rule([leader.ruling.trial]))):
+            continue
+        findings.groups.add(ruling)
+        for difference in ruling.differences:
+            signature = signature_of(difference)
+            own = replace(ruling, differences=[difference])
+            members = [Member(ruling.trial, difference, own)]
+            found = Found(signature, own, members, passing, 1, Condition(), follows=leader.id)
+            found = replace(
+                found,
+                id=id_of(check.pair.name, *signature, taken=[e.id for e in check.pair.accepted]),
+                severity="small" if signature.is_small else "edge",
+                source=leader.source,
+            )
+            if signature[:3] != leader.signature[:3]:
+                met.append(_written(check, found, ruling.trial._replace(difference=difference)))
+    return met
 
 
 class _Examiner:
@@ -88,12 +115,7 @@ class _Examiner:
 
     @functools.cached_property
     def _seen(self) -> list[Ruling]:
-        """The first cases of the check, with more that fail if too few of those do."""
-        rulings = self._judge.rule(self._trials)
-        lacking = _FEWEST_STUDIED - sum(bool(self._judge.apparent(each)) for each in rulings)
-        ran = set(map(id, self._trials))
-        more = [m.trial for m in self._found.members if m.ruling and id(m.trial) not in ran]
-        return [*rulings, *self._judge.rule(more[: max(lacking, 0)])]
+        return self._judge.rule(self._trials)
 
     def explained(self, leaders: Sequence[Found]) -> Found:
         """Returns the difference shrunk, and then explained unless a leader has the same cause."""
@@ -218,6 +240,11 @@ def _source_of(files: Sequence[Parsed], target: Target) -> Source:
 def _written(check: Check, found: Found, witness: Trial) -> Found:
     """Returns the difference with this witness, written out for the report."""
     witness = witness._replace(difference=witness.difference or found.ruling.differences[0])
+    if any(found.condition):  # a term that its simplest case breaks held only by chance
+        facts = facts_of(check.ready.bench.names, witness.case)
+        where, unless = found.condition
+        kept = tuple(filter(facts.has, where)), tuple(t for t in unless if not facts.has(t))
+        found = replace(found, condition=Condition(*kept))
     written = replace(
         counterexample(check.pair, check.ready.subject, check.ready.bench, witness),
         source=found.source,

@@ -3,6 +3,7 @@
 Tracing, editing and resetting a port all go by these, so that they agree on what the port is.
 """
 
+import dis
 import functools
 import importlib.machinery
 import os
@@ -52,6 +53,19 @@ def _holds_libraries(folder: str) -> bool:
     """Whether several packages were installed into it, as by `pip install --target`."""
     with watching(None):
         return len(list(Path(folder).glob("*.dist-info"))) > 1
+
+
+def is_raised_on_purpose(problem: BaseException, port: object) -> bool:
+    """Returns whether a `raise` or an `assert` in the port's own code is where this came from."""
+    last = problem.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None:
+        return False
+    code, module = last.tb_frame.f_code, last.tb_frame.f_globals.get("__name__")
+    package = str(getattr(port, "__module__", "")).partition(".")[0]
+    is_raise = code.co_code[last.tb_lasti] == dis.opmap["RAISE_VARARGS"]
+    return is_raise and is_own(module, code.co_filename, [package])
 
 
 def wrapped_by(value: Any) -> list[Any] | None:

@@ -28,6 +28,7 @@ from pyml.parity.sides.port.figures.channels import PortFigures, Unshown
 from pyml.parity.sides.port.guard import Heartbeat, Overran, guarded
 from pyml.parity.sides.port.handed import Handed, chunks
 from pyml.parity.sides.port.loading import Loaded, describe, load
+from pyml.parity.sides.port.ownership import is_raised_on_purpose
 from pyml.parity.sides.port.playing import PortArguments, ReturnedFunction, played
 from pyml.parity.sides.port.shared import with_globals
 from pyml.parity.sides.port.state import State
@@ -159,8 +160,10 @@ class Port:
             return list(map(self._converter, forms))
         sparse = "csc_matrix" if self.loaded.expects_sparse_matrices else "csc_array"
         handing = Handing(conventions, sparse, lambda text: self._load(text, conventions.folder))
-        named = zip(request.names, forms, strict=True)
-        return [functools.partial(handing.argument, name, form) for name, form in named]
+        parameters = self.loaded.signature.parameters.values() if self.loaded.signature else ()
+        defaults = [None if each.default is each.empty else each.default for each in parameters]
+        named = zip(request.names, forms, [*defaults, *[None] * len(forms)], strict=False)
+        return [functools.partial(handing.argument, *each) for each in named]
 
     def _converter(self, form: Form) -> Callable[[Value], Any]:
         convert = converter(form)
@@ -212,17 +215,17 @@ class Port:
         for channel in channels:
             channel.before()
         Heartbeat.beats[0] += 1
-        returned, error = None, ""
+        returned, error, is_meant = None, "", False
         try:
             returned = function(*given, **keywords)
         except (KeyboardInterrupt, Overran, OutOfBudget, Unplayable):
             raise
         except BaseException as problem:
-            error = describe(problem)
+            error, is_meant = describe(problem), is_raised_on_purpose(problem, self.loaded.function)
         misdrawn = self._replay.finish(raised=bool(error))
         seen = {channel.name: channel.after(returned) for channel in channels} if channels else {}
         if error:
-            return Outcome(error=error, misdrawn=misdrawn, channels=seen)
+            return Outcome(error=error, misdrawn=misdrawn, channels=seen, deliberate=is_meant)
         if case.draws:
             self.regrouped = self._replay.regrouped
             self.reverses_draws |= self._replay.is_reversed

@@ -1,6 +1,5 @@
 function [reply, home] = pyml_run(request, home)
   % Call the original on every case. Errors come back as data.
-  home = pyml_use_copy(request.copy, request.has_classes, home);
   count = builtin('numel', request.streams);
   arguments_ = builtin('vertcat', builtin('cell', 0, count), request.columns{:});
   channels = request.channels;

@@ -16,10 +16,7 @@ function again = pyml_serve()
 end
 
 function [action, home] = answer(home)
-  fid = builtin('fopen', [home.scratch '/request'], 'r');
-  request = pyml_read(fid){1};
-  fclose(fid);
-
+  request = read_request(home);
   reply = struct();
   action = request.action;
   if strcmp(action, 'open')
@@ -29,6 +26,13 @@ function [action, home] = answer(home)
   end
   pyml_files('watch', true);
   try
+    if builtin('strcmp', action, 'run') && ~builtin('strcmp', ['' request.copy{:}], ['' home.copy{:}])
+      % A handle among the arguments keeps the file that was on the path when it was read.
+      evalc('home = pyml_use_copy(request.copy, request.has_classes, home);');
+      if builtin('strcmp', home.visible, home.user)  % or else a user's file shadows what reading needs
+        request = read_request(home);
+      end
+    end
     evalc(['[reply, home] = pyml_' action '(request, home);']);
   catch problem
     reply = struct('fault', problem.message);
@@ -41,6 +45,12 @@ function [action, home] = answer(home)
   fid = builtin('fopen', [home.scratch '/reply'], 'w');
   pyml_write(fid, {reply}, request.levels, request.most);
   fclose(fid);
+end
+
+function request = read_request(home)
+  fid = builtin('fopen', [home.scratch '/request'], 'r');
+  request = pyml_read(fid){1};
+  builtin('fclose', fid);
 end
 
 function home = start()
