@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
@@ -55,6 +55,12 @@ class Pair:
     arguments: tuple[tuple[str, str], ...] = ()  # a name, and the rest of its statement in a spec
     config: Path | None = None  # the parity.toml that declares it
     accepted: tuple[Accepted, ...] = ()
+
+    def adopting(self, line: Proposal) -> Pair:
+        """Returns the pair as it would be declared with this line."""
+        if line.is_convention:
+            return replace(self, conventions=(*self.conventions, (line.key, line.text)))
+        return replace(self, outputs=line.text)
 
 
 @dataclass(frozen=True)

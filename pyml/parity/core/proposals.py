@@ -1,11 +1,9 @@
 """A line for parity.toml that pyml has tested, and that only the user may decide to keep."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from pyml.parity.core.conventions import Line, as_toml, gathered
-from pyml.parity.core.model import Pair
 
 
 class Proposal(NamedTuple):
@@ -15,12 +13,6 @@ class Proposal(NamedTuple):
 
     def __str__(self) -> str:
         return as_toml((self.key, self.text))
-
-    def applied(self, pair: Pair) -> Pair:
-        """Returns the pair as it would be declared with this line."""
-        if self.is_convention:
-            return replace(pair, conventions=(*pair.conventions, (self.key, self.text)))
-        return replace(pair, outputs=self.text)
 
 
 def of_conventions(lines: Iterable[Line]) -> tuple[Proposal, ...]:

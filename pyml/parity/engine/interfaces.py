@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from pyml.parity.core.conventions import DRAWS, Line
 from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.core.model import Case, Pair
@@ -59,7 +61,10 @@ def _draws_by_columns(pair: Pair, ready: Prepared) -> Adjustment | None:
         bench.reference.run(ready.supply.first[:1], bench.request)
     if not bench.reference.draws:
         return None
-    trials = bench.run(ready.supply.first[: _RUN_TWICE if ready.effort.is_slow else _TRIED])
+    cases = ready.supply.first[: _RUN_TWICE if ready.effort.is_slow else _TRIED]
+    outcomes = zip(cases, bench.reference.run(cases, bench.request), strict=True)
+    with_matrices = [c for c, o in outcomes if any(np.squeeze(d.values).ndim > 1 for d in o.draws)]
+    trials = bench.run(with_matrices) if with_matrices else []
     square = [t.case for t in trials if any(is_square(draw.values) for draw in t.original.draws)]
     gain = sum(_scores(ready, [line], square)) - sum(_scores(ready, (), square)) if square else 0
     is_wanted = gain > 0 or (gain == 0 and bench.port.reverses_draws)
@@ -130,7 +135,7 @@ def adjusted(pair: Pair, prepare: Callable[[Pair], Prepared]) -> Prepared:
             adjustment = find(pair, ready)
         if adjustment:
             for line in adjustment.lines:
-                pair = line.applied(pair)
+                pair = pair.adopting(line)
             ready = prepare(pair)
             adopted += [line[:2] for line in adjustment.lines if adjustment.is_adopted]
             proposed += () if adjustment.is_adopted else adjustment.lines

@@ -23,7 +23,7 @@ def _propose(check: Check, findings: Findings) -> Findings | Skip:
     findings = replace(findings, proposals=[*findings.proposals, proposal])
     with steps.attempt(PROPOSE.name, share=0.5):
         if len(findings.differences) == 1 or check.agrees(
-            proposal.applied(check.pair), frozenset()
+            check.pair.adopting(proposal), frozenset()
         ):
             return replace(findings, verdict="inconclusive", reason=ONLY_ASSUMED)
     return findings

@@ -135,7 +135,8 @@ def test_a_large_run_ends_with_a_table_that_puts_a_callee_first(pyml, write, tmp
     tables = (f'[[pair]]\noriginal = "{o}"\nport = "{p}"\ninputs = "x"\n' for o, p in pairs)
     write("parity.toml", "".join(tables))
     run = pyml("check", "--cases", 20, GITHUB_ACTIONS="true", GITHUB_WORKSPACE=str(tmp_path))
-    table = run.stdout.splitlines()[-11:-2]
+    table = run.stdout.splitlines()[-13:-2]
+    assert all(" major  all 20 cases  y is off by " in table.pop(place) for place in (3, 1))
     assert [line.split()[0] for line in table[:3]] == ["inner", "outer", "abs"]
     assert "port.py:2" in table[0] and "as inner" in table[1]
     assert "::error file=port.py,line=2," in run.stdout and "To reproduce" not in run.stdout
@@ -143,5 +144,5 @@ def test_a_large_run_ends_with_a_table_that_puts_a_callee_first(pyml, write, tmp
 
 def test_no_headline_is_longer_than_a_line():
     result = check("@(A, B) A + B", "lambda A, B: A - B", "A(5,5) in 1..2; B(5,5) in 1.11..1.12")
-    headline, first, *_ = str(result).splitlines()
+    headline, _, first, *_ = str(result).splitlines()
     assert headline == "@(A, B) A + B differs" and first.startswith("  Input   A = [")

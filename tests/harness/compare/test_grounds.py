@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 import pytest
-from scipy import linalg, signal
+from scipy import linalg, signal, special
 
 from pyml.parity.compare.rounding import rule
 from pyml.parity.compare.rounding.probes import STAGES, Purpose
@@ -41,6 +41,12 @@ EXAMPLES = {
     ),
     "exact zero": ("@(x) 0 * x", lambda x: np.sin(x) ** 2 + np.cos(x) ** 2 - 1, "x in 0..3", 20),
     "absorption": ("@(z) log(1 + exp(-z))", lambda z: np.log1p(np.exp(-z)), "z in 0..60", 20),
+    "cancellation": (
+        "@(s) diff(erf((-7:7) / s / sqrt(2))) / sum(diff(erf((-7:7) / s / sqrt(2))))",
+        lambda s: (w := np.diff(special.ndtr(np.arange(-7, 8) / s))) / w.sum(),
+        "s in 0.5..1",
+        60,
+    ),
     "accumulation": (
         "@(x, n) x * sum(0.1 * ones(1, floor(n)))",
         lambda x, n: x * n / 10,
@@ -84,3 +90,9 @@ def test_probes_keep_the_names_under_which_recordings_store_them():
     names = ",".join(probe.name for probe in probes)
     assert zlib.crc32(names.encode()) == 2044841173, names
     assert {probe.purpose for probe in probes} == set(Purpose)
+
+
+@pytest.mark.parametrize("tail", [1e-20, 1e-60])
+def test_an_accurate_tail_beside_a_peak_is_no_cancellation(tail):
+    pair = Pair("tail", f"@(x) [x, {tail} * x]", lambda x: np.array([x, 0.0]), "x in 1..2")
+    assert verify(pair, Settings(20, seed=1, explain=False)).verdict == "differ"

@@ -134,7 +134,7 @@ def test_few_of_many_calls_are_kept_from_first_to_last(project):
 @pytest.mark.parametrize(
     ("name", "port", "verdict"),
     [
-        ("pick", "pick", "agree"),
+        ("pick", "pick", "inconclusive"),  # that it counts from 0 is only proposed
         ("pick", "pick_with_another_default", "differ"),
         ("noisy", "noisy", "agree"),
         ("noisy", "noisy_by_variance", "differ"),
@@ -174,17 +174,17 @@ def test_declared_arguments_widen_the_variations(project):
 def test_a_timing_is_named_with_the_line_that_leaves_it_out(project):
     result = run(project, "flows", "flows")
     assert result.verdict == "inconclusive"
-    assert '"r.took" = "ignored"' in result.reason
-    result = run(project, "flows", "flows", conventions=(("r.took", "ignored"),))
+    lines = {(proposal.key, proposal.text) for proposal in result.proposals}
+    assert lines == {("r.took", "ignored"), ("edges", "index in columns 1, 2")}
+    result = run(project, "flows", "flows", conventions=tuple(lines))
     assert result.verdict == "agree", result.report
-    assert 'edges = "index in columns 1, 2"' in result.report
     assert 'opts = "keywords"' in result.report
 
 
 def test_what_could_hide_a_mistake_is_only_proposed(project):
-    lines = (("took", "ignored"), ("drop", "named fall"))
+    lines = (("took", "ignored"), ("drop", "named fall"), ("edges", "index in columns 1, 2"))
     result = run(project, "flows", "flows_otherwise", conventions=lines)
-    assert result.verdict == "differ"
+    assert result.verdict == "inconclusive"
     assert '"total, r" = "returned as r, total"' in result.report
     lines += (("total, r", "returned as r, total"),)
     assert run(project, "flows", "flows_otherwise", conventions=lines).verdict == "agree"
@@ -194,7 +194,7 @@ def test_calls_are_left_out_only_on_purpose(project):
     port = "lambda x, at: (2.5 * x[at], np.argmax(x[at]))"
     assert run(project, "pick", port).verdict == "differ"
     for line in (("nargin", "as the port takes"), ("scale", "only if omitted")):
-        result = run(project, "pick", port, conventions=(line,))
+        result = run(project, "pick", port, conventions=(line, ("at, k", "index")))
         assert result.verdict == "agree"
         assert "leaves out 6 of the 12 real calls" in result.report
 

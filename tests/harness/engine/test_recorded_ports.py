@@ -79,9 +79,10 @@ def test_conventions_are_worked_out_again(write, body, old, new, wrong):
     capture = ["capture", str(file.parent / "demo.m"), "--config", str(file)]
     assert CliRunner().invoke(commands, capture).exit_code == 0
     (pair,) = config.read_pairs(file)
-    assert record(pair, Settings(12, seed=0, explore=False)).verdict == "agree"
+    assert record(pair, Settings(12, seed=0, explore=False)).counterexample is None
     result, live = (verify(replace(pair, port=new), how) for how in (REPLAY, Settings(12, seed=0)))
-    assert result.verdict == live.verdict == "agree"
+    assert result.verdict == live.verdict == ("inconclusive" if live.proposals else "agree")
+    assert result.proposals == live.proposals
     assert [n for n in result.notes if "Worked" in n] == [n for n in live.notes if "Worked" in n]
     assert verify(replace(pair, port=wrong), REPLAY).verdict == "differ"
 

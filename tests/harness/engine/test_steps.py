@@ -9,8 +9,8 @@ from pyml.parity.core.budget import OutOfBudget
 from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Pair, Settings
 from pyml.parity.core.target import resolve
-from pyml.parity.engine import differences
 from pyml.parity.engine.coverage.steering import Steering
+from pyml.parity.engine.differences import witnesses
 from pyml.parity.engine.prepare import live
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.port import load
@@ -44,7 +44,7 @@ def test_a_pass_with_every_branch_reached_only_names_the_step(monkeypatch):
 
 
 def test_a_difference_outlives_a_step_that_fails(monkeypatch):
-    monkeypatch.setattr(differences, "shrink", raising(ParityError("it broke")))
+    monkeypatch.setattr(witnesses, "shrink", raising(ParityError("it broke")))
     result = check("@(x) 2 * x", lambda x: 3 * x, "x", seed=1, cases=30)
     assert (result.verdict, [each.reason for each in result.skipped]) == ("differ", ["it broke"])
 

@@ -160,9 +160,10 @@ def test_a_crash_behind_another_failure_gets_its_line(differ):
     assert (found["raised"], found["shape"]) == (6, 11)
 
 
-def test_one_fault_in_two_guises_is_one_failure(differ):
+def test_one_fault_in_two_guises_is_explained_once(differ):
     result = differ(("for value in thirds:", "for value in [thirds[1], *thirds[1:]]:"))
-    assert result.counterexample.others == ()
+    first = result.counterexample
+    assert [(other.follows, said) for other, said in first.others] == [(first.id, [])]
 
 
 def test_a_changed_argument_gets_its_line(differ):

@@ -178,13 +178,14 @@ def test_a_seed_repeats_a_run():
     assert inputs_seen(3) == inputs_seen(3) != inputs_seen(4)
 
 
-def test_the_last_witness_is_tried_first_unless_a_seed_is_given():
+def test_the_last_witness_is_tried_again_unless_a_seed_is_given():
     def port(x):
         return np.round(x)
 
     first = check("@(x) round(x)", port, "x")
     again = check("@(x) round(x)", port, "x", cases=1)
-    assert (again.verdict, again.seed) == ("differ", first.seed)
+    assert (first.verdict, again.verdict) == ("differ", "differ")
+    assert check("@(x) round(x)", port, "x", cases=1, seed=again.seed).verdict == "differ"
     assert check("@(x) round(x)", port, "x", cases=1, seed=1).verdict == "agree"
 
 
@@ -270,7 +271,7 @@ def test_a_script_names_the_earliest_variable_that_differs(write):
     assert "does not return them: f." in str(right)
     wrong = run(file, lambda x: port(x, 4), "x(n)")
     assert wrong.counterexample.difference.where == "spread"
-    assert "Also different on this input: total" in str(wrong)
+    assert [other.difference.where for other, _ in wrong.counterexample.others] == ["total"]
 
 
 @pytest.mark.parametrize("body", ["clear; y = x;", "clear all\nx = 3; y = x;", "clearvars; y = 1;"])

@@ -75,7 +75,11 @@ class Moves:
         yield from _together_and_apart(subscripts, True)
         for group, is_natural in self._other_ways:
             yield from _together_and_apart(group, refuses or is_natural)
-        others = [line for line in self._possible_positions if line not in subscripts]
+        others = [
+            line
+            for line in self._possible_positions
+            if line not in subscripts and not self._is_count(line[0])
+        ]
         yield from _together_and_apart(others, False)
         yield from (Move((*subscripts, line), False) for line in others if subscripts)
         extra = [(name, "not passed") for name in self.names[len(self.loaded.parameters) :]]
@@ -125,6 +129,10 @@ class Moves:
             if not any(self._is_settled(slot.name.rsplit(".", n)[0]) for n in range(len(slot.path)))
             and (len(slot.path) == 1 or slot.path[-1] in self.target.source.words)
         ]
+
+    def _is_count(self, name: str) -> bool:
+        named = name.split(".")[-1], self.target.source
+        return positions.is_count(*named) or positions.ends_a_range(*named)
 
     def _is_settled(self, name: str) -> bool:
         """Returns whether the user's conventions already say how this name is passed."""
@@ -184,8 +192,7 @@ class Moves:
         ways: dict[tuple[str, bool], list[Line]] = collections.defaultdict(list)
         for slot in self._slots:
             # Callers write a count as an int, so a port must not need a float for it.
-            named = slot.name.split(".")[-1], self.target.source
-            is_count = positions.is_count(*named) or positions.ends_a_range(*named)
+            is_count = self._is_count(slot.name)
             for text, is_natural in _ways_to_pass(slot.values):
                 if not (is_count and text == "float"):
                     ways[text, is_natural].append((slot.name, text))

@@ -12,7 +12,7 @@ from pyml.parity.core import steps
 from pyml.parity.core.accepted import Condition, Signature, id_of
 from pyml.parity.core.model import Difference, Severity, Trial
 from pyml.parity.engine.differences import conditions
-from pyml.parity.engine.differences.groups import Group, Groups, Member
+from pyml.parity.engine.differences.groups import CaseGroup, Groups, Member
 from pyml.parity.engine.differences.severity import Grader
 from pyml.parity.engine.differences.traits import Facts, facts_of
 from pyml.parity.engine.findings import Findings, Found
@@ -113,7 +113,7 @@ class _Describer:
     def _judge(self, signature: Signature) -> Judge:
         return judge_of(self._check.ready.judge, signature)
 
-    def _drop_rounding(self, signature: Signature, group: Group) -> None:
+    def _drop_rounding(self, signature: Signature, group: CaseGroup) -> None:
         """Probes presumed cases, the oddest first, for as long as some prove to be rounding."""
         presumed = [member for member in group.members if not member.ruling]
         if len(group.members) < conditions.NEARLY_ALL * len(self._trials):
@@ -200,7 +200,7 @@ def _as_gross_as_most(members: Sequence[Member]) -> list[Member]:
     ]
 
 
-def _with_tails_folded(groups: dict[Signature, Group]) -> dict[Signature, Group]:
+def _with_tails_folded(groups: dict[Signature, CaseGroup]) -> dict[Signature, CaseGroup]:
     """Returns the groups, with a part's small and gross gaps in one where they are one difference.
 
     A wrong formula is nearly right on a few inputs. An added 1e-10 is gross beside an answer of 0.
@@ -218,7 +218,7 @@ def _with_tails_folded(groups: dict[Signature, Group]) -> dict[Signature, Group]
         else:
             continue
         one, other = folded[kept], folded.pop(tail)
-        folded[kept] = Group([*one.members, *other.members], one.unkept + other.unkept)
+        folded[kept] = CaseGroup([*one.members, *other.members], one.unkept + other.unkept)
     return folded
 
 
@@ -227,7 +227,7 @@ def usual_gap(members: Sequence[Member]) -> float:
 
 
 def _passing(
-    signature: Signature, groups: dict[Signature, Group], compared: Sequence[Trial]
+    signature: Signature, groups: dict[Signature, CaseGroup], compared: Sequence[Trial]
 ) -> list[Trial]:
     """Returns the cases that could have shown a difference, and did not.
 

@@ -28,7 +28,7 @@ class Member:
 
 
 @dataclass
-class Group:
+class CaseGroup:
     members: list[Member] = field(default_factory=list)
     unkept: int = 0  # further cases, which were only counted
 
@@ -41,9 +41,9 @@ class Groups:
     """The failing cases of a check. While it looks for more, its judge is to know of these."""
 
     def __init__(self, judge: Judge, accepted: AcceptedClasses, passed_over: Collection[Signature]):
-        self.open: dict[Signature, Group] = {}
+        self.open: dict[Signature, CaseGroup] = {}
         self.accepted = accepted
-        self.within: dict[Accepted, Group] = collections.defaultdict(Group)
+        self.within: dict[Accepted, CaseGroup] = collections.defaultdict(CaseGroup)
         self.seen: set[Accepted] = set()  # on a case of this check, or on a stored one
         self._judge = judge
         self._passed_over = passed_over
@@ -94,7 +94,7 @@ class Groups:
     def withdraw(self, entry: Accepted, why: str) -> None:
         """Turns the cases of an accepted difference into failing ones."""
         self.accepted.withdraw(entry, why)
-        for member in self.within.pop(entry, Group()).members:
+        for member in self.within.pop(entry, CaseGroup()).members:
             self._file(member, may_open=True)
 
     def _file_presumed(self, rulings: Sequence[Ruling]) -> None:
@@ -110,7 +110,7 @@ class Groups:
             group = self.within[entry]
             self.seen.add(entry)
         elif signature in self.open or (may_open and signature not in self._passed_over):
-            group = self.open.setdefault(signature, Group())
+            group = self.open.setdefault(signature, CaseGroup())
         else:
             return
         room = min(DEFAULT_CASES, _KEPT_BYTES / self._judge.bench.reference.bytes_per_case)

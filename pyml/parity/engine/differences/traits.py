@@ -24,7 +24,7 @@ _WIDE_RANGE = 4  # a range of whole numbers this wide has ends, and is not a few
 _THRESHOLD = re.compile(r"(.+) ([<>]) (-?\d[\d.]*(?:e[-+]?\d+)?)")
 
 
-class Numbers(NamedTuple):
+class SortedArray(NamedTuple):
     """One array, with the figures that several traits need."""
 
     argument: Argument
@@ -41,22 +41,22 @@ class Numbers(NamedTuple):
         return max(abs(self.low), abs(self.high))
 
 
-def _is_at_an_end(x: Numbers) -> bool:
+def _is_at_an_end(x: SortedArray) -> bool:
     form = x.argument.form
     is_wide = form.role == "real" or form.high - form.low >= _WIDE_RANGE
     return is_wide and x.low == x.high and x.low in (form.low, form.high)
 
 
-def _has_a_constant_column(x: Numbers) -> bool:
+def _has_a_constant_column(x: SortedArray) -> bool:
     is_table = x.array.ndim == 2 and min(x.array.shape) > 1
     return is_table and bool((x.array == x.array[0]).all(axis=0).any())
 
 
-def _has_sizes(x: Numbers) -> bool:
+def _has_sizes(x: SortedArray) -> bool:
     return x.argument.form.layout != "scalar"
 
 
-Test = Callable[[Numbers], object]
+Test = Callable[[SortedArray], object]
 # Inputs on which a right port and its original often part, and that callers seldom pass.
 _SPECIAL: dict[str, Test] = {
     "is empty": lambda x: not x.array.size,
@@ -148,12 +148,12 @@ def facts_of(names: Sequence[str], case: Case) -> Facts:
     return facts
 
 
-def _numbers(argument: Argument) -> Numbers:
+def _numbers(argument: Argument) -> SortedArray:
     rising = np.sort(argument.array.real.astype(float, copy=False), axis=None)
     if len(rising) and not np.isfinite(rising[-1] - rising[0]):
         rising = rising[np.isfinite(rising)]
     low, high = (rising[0].item(), rising[-1].item()) if len(rising) else (np.nan, np.nan)
-    return Numbers(argument, rising, low, high)
+    return SortedArray(argument, rising, low, high)
 
 
 def _kinds(name: str, value: Value) -> Iterator[str]:

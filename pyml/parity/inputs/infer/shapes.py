@@ -43,7 +43,7 @@ _VOID_ANSWER = 1.5  # the cost of an answer that is empty, NaN or Inf
 _BROADCAST = 2.0  # and of one for which Octave expands an operand
 
 
-class _Accepted(NamedTuple):
+class _AnsweredPlan(NamedTuple):
     """A plan whose probe the original answered."""
 
     cost: float
@@ -68,7 +68,7 @@ def find_shapes(
     # `least` is the cost of the plan chosen so far, and `floor` the least that a round can cost.
     chosen, least, port_answers = None, float("inf"), False
     seen = {_identity(shapes.plan) for shapes in barred}
-    raising: list[_Accepted] = []
+    raising: list[_AnsweredPlan] = []
     for floor, costed in (*_rounds(ranked), (float("inf"), _climbed(ranked, by_slot, prober))):
         if chosen and floor >= least:
             continue
@@ -79,7 +79,7 @@ def find_shapes(
                 seen.add(_identity(plan))
                 cost += _VOID_ANSWER * (answer.health is Health.VOID)
                 raises = bool(prober.port_error(answer))
-                accepted.append(_Accepted(cost + _PORT_RAISES * raises, plan, answer, raises))
+                accepted.append(_AnsweredPlan(cost + _PORT_RAISES * raises, plan, answer, raises))
         raising += [found for found in accepted if found.raises]
         for found in _without_broadcasts(accepted, prober)[:_FINALISTS]:
             if found.cost < least:
@@ -100,7 +100,7 @@ def find_shapes(
 
 
 def _notes_on_lost_dimensions(
-    chosen: InputPlan, likelier: Sequence[_Accepted], prober: Prober
+    chosen: InputPlan, likelier: Sequence[_AnsweredPlan], prober: Prober
 ) -> Iterator[str]:
     """Yields a note wherever a slot has fewer dimensions only because the port raises on more."""
     for found in likelier:
@@ -228,7 +228,7 @@ def _at_each_length(plan: InputPlan) -> list[InputPlan]:
     return [plan.resized({_DEPENDENT: length}) for length in range(2, _LONGEST_DEPENDENT)]
 
 
-def _without_broadcasts(accepted: list[_Accepted], prober: Prober) -> list[_Accepted]:
+def _without_broadcasts(accepted: list[_AnsweredPlan], prober: Prober) -> list[_AnsweredPlan]:
     """Returns the cheapest plans in order, with a cost added where Octave expands more.
 
     Only plans that differ just in rows and columns are compared. The port gets a 1-D array either
