@@ -22,7 +22,8 @@ _HEADER = """\
 #
 #   inputs = "X(m,n); y(m); k integer in 1..n"
 #   outputs = "cost; place index"   # index: 1-based in Octave, 0-based in Python
-#   expect = "differ"               # a known difference
+#
+# To record that a difference is meant: pyml accept ID --because "..."
 """
 
 

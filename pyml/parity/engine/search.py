@@ -10,6 +10,7 @@ from dataclasses import replace
 from pyml.parity.core import budget, steps
 from pyml.parity.core.model import DEFAULT_CASES, Case
 from pyml.parity.core.spec import Inputs, parse_inputs
+from pyml.parity.engine.differences.groups import MORE
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.ledger import Ledger, Searched
 from pyml.parity.engine.phase import Check, Phase
@@ -78,7 +79,7 @@ class CaseSearch:
                 self._examine(batch)
                 if self._groups.open:
                     break
-            if self._groups.open and self._check.settings.every:
+            if self._groups.open and self._check.settings.every and not self._groups.is_full:
                 self._look_for_more(batches)
         self._add_subtle()
         is_whole = feed.whole and not self._groups.open
@@ -86,7 +87,7 @@ class CaseSearch:
 
     def _look_for_more(self, batches: Iterable[list[Case]]) -> None:
         """Goes on past the first difference, which no later hang or fault may then hide."""
-        with steps.attempt("looking for other differences", share=_SHARE_FOR_MORE):
+        with steps.attempt(MORE, share=_SHARE_FOR_MORE):
             for batch in itertools.takewhile(lambda _: not self._groups.is_full, batches):
                 self._examine(batch)
 

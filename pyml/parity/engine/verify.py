@@ -99,7 +99,11 @@ def _look_further(phase: Phase, check: Check, findings: Findings) -> Findings:
     if not (findings.groups and findings.differs):
         return phase(check, findings)
     gross = (group.count for kind, group in findings.groups.open.items() if not kind.is_small)
-    if check.settings.every and 2 * max(gross, default=0) <= findings.searched.evidence.compared:
+    if (
+        check.settings.every
+        and not findings.groups.is_full
+        and 2 * max(gross, default=0) <= findings.searched.evidence.compared
+    ):
         with tolerated(Undecided), steps.attempt(phase.name, share=0.25):
             return phase(check, findings)
     return findings

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy import optimize
 
 from pyml.parity import check
 
@@ -57,9 +58,7 @@ def test_options_become_keywords_and_an_empty_argument_the_default(on_calls):
 
 def test_counting_from_0_is_proposed_and_kept_only_by_accept(on_calls, pyml):
     original = "function n = f(x)\n[~, n] = max(x);\n"
-    pair = on_calls(
-        original, "def f(x):\n    return np.argmax(x)", "f([1.5 3 4]); f([1 1.5 7]);"
-    )
+    pair = on_calls(original, "def f(x):\n    return np.argmax(x)", "f([1.5 3 4]); f([1 1.5 7]);")
     assert (pair["verdict"], pair["proposals"]) == ("inconclusive", ['n = "index"'])
     assert pyml("accept").returncode == 0
     assert "agrees" in pyml("check", "--seed", 1, "--cases", 10).stdout
@@ -109,7 +108,7 @@ def test_a_square_draw_is_dealt_as_the_others_are(sizes, axis, verdict):
 
 def test_a_solvers_tolerance_is_proposed_beside_a_real_fault():
     def port(a, sign=1):
-        return np.sqrt(a) * (1 + 3e-9), sign * a
+        return optimize.minimize_scalar(lambda x: x**3 / 3 - a * x, (1, 4)).x, sign * a
 
     original = "@(a) deal(fzero(@(x) x ^ 2 - a, [0 10]), a)"
     right, wrong = (

@@ -5,15 +5,18 @@ presumed to belong, which costs nothing, and the judge goes on to the rest of th
 """
 
 import collections
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pyml.parity.compare.judge import Judge, Ruling, Status
 from pyml.parity.compare.signature import signature_of
+from pyml.parity.core import steps
 from pyml.parity.core.accepted import Accepted, Signature
 from pyml.parity.core.model import DEFAULT_CASES, Difference, Trial
 from pyml.parity.engine.accepted.classes import AcceptedClasses
 
+MORE = "looking for other differences"
+_SHARE_FOR_MORE = 0.3  # of the time left, for the rest of a batch
 _KEPT_BYTES = 64e6  # of the cases of one group
 _MOST_GROUPS = 60
 
@@ -46,12 +49,14 @@ class Groups:
         self.within: dict[Accepted, CaseGroup] = collections.defaultdict(CaseGroup)
         self.seen: set[Accepted] = set()  # on a case of this check, or on a stored one
         self._judge = judge
+        self._is_cut = False
         self._passed_over = passed_over
         self._confirmed: dict[tuple[int, str, str], Trial] = {}  # by trial, kind and part
 
     @property
     def is_full(self) -> bool:
-        return len(self.open) >= _MOST_GROUPS
+        """Whether to look no further, as there are many differences or sorting was cut short."""
+        return self._is_cut or len(self.open) >= _MOST_GROUPS
 
     def is_excused(self, trial: Trial, difference: Difference) -> bool:
         """Returns whether a difference is accepted, or is one that this check is to pass over."""
@@ -78,7 +83,20 @@ class Groups:
 
         A case is ruled by what the cases before it have shown, however the batches were cut.
         """
-        rulings, start = list(screened), 0
+        rulings = list(screened)
+        filing = self._filing(rulings)
+        while not self.open and next(filing, None):
+            pass
+        if self.open:  # which no lack of time or later fault may now hide
+            self._is_cut = True
+            with steps.attempt(MORE, share=_SHARE_FOR_MORE):
+                collections.deque(filing, 0)
+                self._is_cut = False
+        return rulings
+
+    def _filing(self, rulings: list[Ruling]) -> Iterator[Ruling]:
+        """Yields each ruling that differs once it is filed, and rules anew on what it bears on."""
+        start = 0
         while found := self._judge.settle(rulings[start:]):
             place = next(at for at in range(start, len(rulings)) if rulings[at] is found)
             self._file_presumed(rulings[start:place])
@@ -88,8 +106,8 @@ class Groups:
                 continue
             again = slice(place, None if self.add(found) else place + 1)
             rulings[again] = self._judge.rule([ruling.trial for ruling in rulings[again]])
+            yield found
         self._file_presumed(rulings[start:])
-        return rulings
 
     def withdraw(self, entry: Accepted, why: str) -> None:
         """Turns the cases of an accepted difference into failing ones."""
