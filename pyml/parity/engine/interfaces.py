@@ -77,7 +77,12 @@ def _timings(pair: Pair, ready: Prepared) -> Adjustment | None:
     if not (original and original.target.may_be_unsteady):
         return None
     cases = sorted(ready.supply.first[:_TRIED], key=lambda case: count_elements(case.values))
-    parts = unsteady_parts(original, ready.bench.request, cases[len(cases) // 2 :][:_RUN_TWICE])
+    request, cases = ready.bench.request, cases[len(cases) // 2 :][:_RUN_TWICE]
+    if parts := unsteady_parts(original, request, cases):
+        ignoring = request.conventions.extended((part, "ignored") for part in parts)
+        # No convention reaches into an object.
+        left = unsteady_parts(original, replace(request, conventions=ignoring), cases)
+        parts = [part for part in parts if part not in left]
     return Adjustment(of_conventions((part, "ignored") for part in parts)) if parts else None
 
 

@@ -1,6 +1,7 @@
 """A function: its outputs go by their places, and one with a memory gets earlier calls too."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import resources
@@ -103,10 +104,12 @@ class FunctionSubject(Subject):
         if not any(request.conventions.rule(name).compared for name in lacking):
             return shared
         # Declared outputs are asked of every call, and a real call may not be able to give them.
-        is_real = cases and cases[0].source == "real"
-        line = Proposal(", ".join(lacking), "ignored") if is_real else of_outputs("; ".join(chosen))
+        # But to ignore a name would also ignore each field that bears it.
+        fields = {*re.findall(r"\.(\w+)", "\n".join(s.code for s in self.target.files.values()))}
+        by_name = cases and cases[0].source == "real" and fields.isdisjoint(lacking)
+        line = Proposal(", ".join(lacking), "ignored") if by_name else of_outputs("; ".join(chosen))
         why = f"the port does not return {', '.join(lacking)}"
-        proposals = [] if answer.error or (handles and not is_real) else [line]
+        proposals = [] if answer.error or (handles and not by_name) else [line]
         return shared._replace(omissions=[omission(why, chosen)], proposals=proposals)
 
     def count_returned(self, returned: Any, gives: int) -> int:
