@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from scipy import optimize
 
 from pyml.parity import check
 
@@ -106,14 +105,11 @@ def test_a_square_draw_is_dealt_as_the_others_are(sizes, axis, verdict):
     assert check("@(m, n) cumsum(rand(m, n))", port, sizes, seed=1, cases=40).verdict == verdict
 
 
-def test_a_solvers_tolerance_is_proposed_beside_a_real_fault():
-    def port(a, sign=1):
-        return optimize.minimize_scalar(lambda x: x**3 / 3 - a * x, (1, 4)).x, sign * a
-
+@pytest.mark.parametrize(("sign", "verdict"), [(1, "inconclusive"), (-1, "differ")])
+def test_a_solvers_tolerance_is_proposed_beside_a_real_fault(sign, verdict):
+    # It has no source, like a compiled solver, so no edit of it can close the gap.
+    port = eval(f"lambda a: (a**0.5 * (1 + 3e-9), {sign} * a)", {})
     original = "@(a) deal(fzero(@(x) x ^ 2 - a, [0 10]), a)"
-    right, wrong = (
-        check(original, own, "a in 1..9", "x; b", seed=1, cases=30)
-        for own in (port, lambda a: port(a, -1))
-    )
-    assert (right.verdict, wrong.verdict) == ("inconclusive", "differ")
-    assert all("x rtol" in str(*result.proposals) for result in (right, wrong))
+    result = check(original, port, "a in 1..9", "x; b", seed=1, cases=30)
+    assert result.verdict == verdict, result.report
+    assert "x rtol" in str(*result.proposals)
