@@ -115,13 +115,13 @@ class _Describer:
 
     def _drop_rounding(self, signature: Signature, group: CaseGroup) -> None:
         """Probes presumed cases, the oddest first, for as long as some prove to be rounding."""
+        if any(member.ruling for member in group.members) and self._check.ready.effort.is_slow:
+            return
         presumed = [member for member in group.members if not member.ruling]
         if len(group.members) < conditions.NEARLY_ALL * len(self._trials):
             presumed = self._oddest_first(presumed)
         size = _FIRST_ROUND
         del presumed[max(self._affordable(_CALLS_TO_CONFIRM), 1) :]
-        if any(member.ruling for member in group.members) and self._check.ready.effort.is_slow:
-            return
         while batch := presumed[:size]:
             excused = self._excused(batch, self._judge(signature))
             group.members = [member for member in group.members if id(member) not in excused]

@@ -133,12 +133,10 @@ def _watch(recording: Recording, check: Check, noise: NoiseRecorder) -> None:
     # A gap that only most cases can prove has no witness of its own.
     provable = [found for found in findings.differences if found.ruling.limit == ready.judge.limit]
     for place, found in reversed([*enumerate(provable)]):
-        is_recorded = any(
-            entry.case.key == found.ruling.trial.case.key for entry in recording.cases
-        )
-        if place < _SHRUNK or not is_recorded:
-            witness = _shrunk(ready, found) if place < _SHRUNK else found.ruling
-            _put_first(recording, witness.trial, ready, noise)
+        if place < _SHRUNK:
+            _put_first(recording, _shrunk(ready, found).trial, ready, noise)
+        elif found.ruling.trial.case.key not in (entry.case.key for entry in recording.cases):
+            _put_first(recording, found.ruling.trial, ready, noise)
 
 
 def _shrunk(ready: Prepared, found: Found) -> Ruling:
