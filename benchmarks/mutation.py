@@ -23,20 +23,20 @@ from mutants import Mutant, mutants
 
 from pyml.parity.core.config import read_pairs
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.model import Case, Outcome, Pair, Settings
+from pyml.parity.core.model import Case, Outcome, Pair, Result, Settings
 from pyml.parity.core.target import resolve
 from pyml.parity.engine import prepare
 from pyml.parity.engine.verify import verify
 from pyml.parity.sides.port import Port, load
 
-SETTINGS = Settings(seed=1, timeout=5, explain=False)  # the limit is for mutants that never end
+SETTINGS = Settings(seed=1, timeout=5, explain=False, every=False)  # some mutants never end
 MORE = 4000
 
 
 class Subject:
     """A pair whose port is a copy of its module, which can be changed."""
 
-    def __init__(self, pair: Pair, folder: Path) -> None:
+    def __init__(self, pair: Pair, file: Path) -> None:
         module, _, self.function = str(pair.port).partition(":")
         spec = importlib.util.find_spec(module)
 
@@ -44,21 +44,26 @@ class Subject:
             return f"from {importlib.util.resolve_name(found[1], spec.parent)} import"
 
         self.source = re.sub(r"from (\.[\w.]*) import", absolute, Path(spec.origin).read_text())
-        self.pair = replace(pair, port=f"mutant.py:{self.function}", folder=folder)
+        self.pair, self._file = replace(pair, port=f"{file}:{self.function}"), file
         self._more: list[Case] = []
 
-    def verdict(self, mutant: Mutant | None) -> str:
+    def result(self, mutant: Mutant | None) -> Result:
         self._write(mutant)
-        result = verify(self.pair, SETTINGS)
+        return verify(self.pair, SETTINGS)
+
+    def verdict(self, mutant: Mutant | None) -> str:
+        result = self.result(mutant)
         return "hangs" if "no answer within" in result.reason else result.verdict
 
     def changes_an_answer(self, mutant: Mutant) -> bool:
         if not self._more:
             loaded = self._load(None)
-            other = replace(SETTINGS, seed=2, cases=MORE)
+            other = replace(SETTINGS, seed=2, cases=MORE if self.pair.inputs else None)
             with prepare.live(self.pair, resolve(self.pair), loaded, other) as ready:
                 cases = itertools.chain.from_iterable(ready.supply.feed.blocks([]))
-                self._more, self._request = [*itertools.islice(cases, MORE)], ready.bench.request
+                count = 2 * ready.supply.wanted if ready.supply.wanted else MORE
+                self._more = [*ready.supply.examples, *itertools.islice(cases, count)]
+                self._request = ready.bench.request
             self._answers = self._run(None)
         try:
             return not all(map(is_same, self._answers, self._run(mutant)))
@@ -67,7 +72,7 @@ class Subject:
 
     def _write(self, mutant: Mutant | None) -> None:
         text = mutant.applied(self.source) if mutant else self.source
-        (self.pair.folder / "mutant.py").write_text(text)
+        self._file.write_text(text)
 
     def _load(self, mutant: Mutant | None):
         self._write(mutant)
@@ -88,7 +93,13 @@ def is_same(before: Outcome, after: Outcome) -> bool:
 
 
 def numbers(value: object) -> Iterator[np.ndarray]:
-    if isinstance(value, tuple | list):
+    if isinstance(value, dict):
+        yield from numbers([*value.values()])
+    elif isinstance(value, str):
+        yield np.array([*map(ord, value)])
+    elif callable(value) or value is None:
+        return
+    elif isinstance(value, tuple | list):
         yield from itertools.chain.from_iterable(map(numbers, value))
     else:
         yield np.asarray(value.toarray() if hasattr(value, "toarray") else value, complex)
@@ -96,7 +107,7 @@ def numbers(value: object) -> Iterator[np.ndarray]:
 
 def score(pair: Pair, most: int, counts: collections.Counter[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        subject = Subject(pair, Path(folder))
+        subject = Subject(replace(pair, folder=Path(folder)), Path(folder) / "mutant.py")
         if (verdict := subject.verdict(None)) != "agree":
             print(f"{pair.name}: left out, as the unchanged port is {verdict}", flush=True)
             return
@@ -107,9 +118,12 @@ def score(pair: Pair, most: int, counts: collections.Counter[str]) -> None:
                 verdict = "missed" if subject.changes_an_answer(mutant) else "unchanged"
             counts[verdict] += 1
             if verdict not in ("differ", "hangs"):
-                line = subject.source.split("\n")[mutant.line - 1].strip()
-                change = f"{mutant.old!r} to {mutant.new!r} at {mutant.line}:{mutant.column}"
-                print(f"{pair.name}: {verdict}: {change}: {line}", flush=True)
+                print(f"{pair.name}: {verdict}: {described(mutant, subject.source)}", flush=True)
+
+
+def described(mutant: Mutant, source: str) -> str:
+    line = source.split("\n")[mutant.line - 1].strip()
+    return f"{mutant.old!r} to {mutant.new!r} at {mutant.line}:{mutant.column}: {line}"
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ from pyml.parity.core.accepted import Draft
 from pyml.parity.core.conventions import Line, as_toml, gathered, is_reordering, names_in
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.model import Pair
+from pyml.parity.engine.accepted import snapshot
 from pyml.parity.engine.accepted.last_check import Offer, declaration, offer_of
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -38,7 +39,7 @@ def accept(file: Path, ids: Sequence[str], because: str) -> list[str]:
     for entry in entries:
         document.put_accepted(accepted.as_table(replace(entry, example=_storable(entry.example))))
     text = document.text()
-    sealed.write_all("accepted", stored)
+    sealed.write_all(snapshot.KIND, stored)
     _replace(file, text)
     commit = f"{file} and {file.with_suffix('.accepted')}" if stored else file
     return [*(f"Accepted {entry.id} of {entry.pair}." for entry in entries), f"Commit {commit}."]

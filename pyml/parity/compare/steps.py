@@ -17,6 +17,7 @@ from pyml.parity.compare.rounding.measure import Baseline, ProbeRunner
 from pyml.parity.compare.rounding.probes import NoiseProbe, Purpose
 from pyml.parity.compare.rounding.rule import ANY_CASE
 from pyml.parity.compare.rounding.sensitivity import CLEARLY
+from pyml.parity.compare.signature import part_of
 from pyml.parity.compare.values import match
 from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Difference, Trial
@@ -108,7 +109,7 @@ class StepFinder:
                 else:
                     column.steps += 1
                     column.stepped.add(original[place])
-                    column.first_step = column.first_step or _difference(texts, place)
+                    column.first_step = column.first_step or self._difference(texts, place)
         return found
 
     def _reprinted(self, trial: Trial) -> Iterator[tuple[NoiseProbe, Texts]]:
@@ -139,10 +140,10 @@ class StepFinder:
             return nearer % 2 == 0
         return not {float(half), -float(half)}.isdisjoint(self._bench.port.loaded.constants)
 
-
-def _difference(texts: Texts, place: int) -> Difference:
-    """Returns a step as a difference that quotes the line of each side."""
-    where, original, port = texts.lines_at_number(place)
-    return Difference(
-        "value", texts.output, where, "", original, port, count=1, total=1, part="printed"
-    )
+    def _difference(self, texts: Texts, place: int) -> Difference:
+        """Returns a step as a difference that quotes the line of each side."""
+        where, original, port = texts.lines_at_number(place)
+        part = part_of(self._bench.outputs[texts.output], where)
+        return Difference(
+            "value", texts.output, where, "", original, port, count=1, total=1, part=part
+        )

@@ -29,6 +29,11 @@ class Signature(NamedTuple):
     detail: str = ""  # such as the exception and the first words of its message
     is_small: bool = False
 
+    @property
+    def of_any_size(self) -> "Signature":
+        """What a small and a gross difference of the same part have in common."""
+        return self._replace(is_small=False)
+
 
 class Condition(NamedTuple):
     """Traits that the inputs all have, and traits that they all lack."""
@@ -57,6 +62,11 @@ class Accepted:
     offset: float = 0.0  # a gap of up to this much belongs too, however small the answer
     cases: tuple[int, int] = (0, 0)  # how many showed it, and how many were compared
     example: str = ""  # for the reviewer
+
+    @property
+    def signature(self) -> Signature:
+        """The signature of its cases, of any size. `gaps` says which sizes belong."""
+        return Signature(self.kind, self.part, self.detail)
 
     @property
     def is_unchecked(self) -> bool:

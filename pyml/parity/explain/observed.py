@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from pyml.parity.compare.rounding.nudges import Nudger
+from pyml.parity.compare.rounding.nudges import Nudger, nudged_in_turn
 from pyml.parity.compare.rounding.probes import Movement, NoiseProbe
 from pyml.parity.compare.values import is_of_class
 from pyml.parity.core.model import Case
@@ -178,13 +178,8 @@ def needs_exact_inputs(study: Study, earlier: Sequence[Finding]) -> Iterator[Fin
 
 def _moved(nudger: Nudger, movements: tuple[Movement, ...], seed: int) -> list[Case]:
     """Returns the case moved by about 1e-5 in all of these ways, or nothing if none moves it."""
-    moved: list[Case] = []
-    for movement in movements:
-        nudger = Nudger(moved[0]) if moved else nudger
-        moved = (
-            nudger.along(NoiseProbe(str(seed), movement, (max(3e-5 / nudger.eps, 1e3),))) or moved
-        )
-    return moved
+    step = max(3e-5 / nudger.eps, 1e3)
+    return nudged_in_turn(nudger, (NoiseProbe(str(seed), each, (step,)) for each in movements))
 
 
 def left_to_a_library(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:

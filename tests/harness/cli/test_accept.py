@@ -84,6 +84,21 @@ def test_it_holds_in_a_replay(project):
         assert checked(project, *change, replay=True).status, name
 
 
+def test_a_timing_that_only_the_port_returns_is_not_held_to_its_value(pyml, write):
+    write("f.m", "function r = f(x)\nr.twice = 2 * x;\n")
+    write("parity.toml", '[[pair]]\noriginal = "f.m"\nport = "port.py:f"\ninputs = "x in 1..2"\n')
+    port = (
+        "import time\ndef f(x):\n    return dict(twice=2 * x, half=x / 2, at=time.time_ns() % 1e9)"
+    )
+    write("port.py", port)
+    first = pairs(pyml("check", "--cases", 50, "--json", "-"))[0]["counterexample"]
+    assert pyml("accept", first["id"], "--because", "more fields").returncode == 0
+    write("port.py", port.replace("time.time_ns() % 1e9", "0.0"))
+    assert pyml("check", "--cases", 50).returncode == 0
+    write("port.py", port.replace("x / 2", "x / 3"))
+    assert pyml("check", "--cases", 50).returncode == 1
+
+
 def test_a_mended_difference_is_said_to_be_gone(project):
     result = checked(project, "1e-10", "0")
     assert (result.verdict, len(result.accepted)) == ("agree", 1)

@@ -113,3 +113,11 @@ def test_a_solvers_tolerance_is_proposed_beside_a_real_fault(sign, verdict):
     result = check(original, port, "a in 1..9", "x; b", seed=1, cases=30)
     assert result.verdict == verdict, result.report
     assert "x rtol" in str(*result.proposals)
+
+
+def test_options_become_keywords_though_the_smallest_call_fails_anyway(on_calls):
+    original = "function y = f(x, o)\ny = o.gain * x;\n"
+    port = "def f(x, *, gain):\n    return gain * x + 0 / (len(x) - 2)"
+    demo = "for n = 2:5, f((1:n)' / 3, struct('gain', n / 3)); end"
+    difference = on_calls(original, port, demo)["counterexample"]
+    assert "ZeroDivisionError" in str(difference) and not difference["others"]

@@ -7,6 +7,7 @@ them.
 
 import functools
 import zlib
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -186,6 +187,14 @@ def is_decimal(numbers: Array, eps: float) -> Array:
     grid = 2.0 ** (30 if eps == DOUBLE else 14)
     scaled = np.frexp(np.multiply.outer(5.0 ** np.arange(0, 13, 3), numbers))[0] * grid
     return np.asarray((abs(scaled - np.rint(scaled)) <= eps * grid).any(axis=0))
+
+
+def nudged_in_turn(nudger: Nudger, probes: Iterable[NoiseProbe]) -> list[Case]:
+    """Returns the case after one step of each probe in turn; nothing if none of them moves it."""
+    moved: list[Case] = []
+    for probe in probes:
+        moved = (Nudger(moved[0]) if moved else nudger).along(probe) or moved
+    return moved
 
 
 def _as_reals(array: Array) -> Array:

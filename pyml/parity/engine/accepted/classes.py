@@ -58,20 +58,13 @@ def is_in_class(entry: Accepted, names: Sequence[str], case: Case, difference: D
     # Imported late, since most pairs accept nothing.
     from pyml.parity.engine.differences.traits import facts_of
 
-    if not is_like(entry, difference):
+    if signature_of(difference).of_any_size != entry.signature:
         return False
     least, most = entry.gaps
     is_offset = difference.gap is not None and difference.gap <= entry.offset
     if not (least <= relative_gap(difference) <= most or is_offset):
         return False
     return not any(entry.condition) or facts_of(names, case).meets(entry.condition)
-
-
-def is_like(entry: Accepted, difference: Difference) -> bool:
-    """Returns whether a difference is of the accepted kind and part, whatever its size
-    and input.
-    """
-    return signature_of(difference)[:3] == (entry.kind, entry.part, entry.detail)
 
 
 def judge_of_class(judge: Judge, entry: Accepted) -> Judge:

@@ -2,13 +2,15 @@
 are here.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
 
+from pyml.parity.compare.judge import WITHOUT_ANSWER
 from pyml.parity.compare.signature import SMALL, relative_gap
 from pyml.parity.core.accepted import Accepted, Draft
-from pyml.parity.core.errors import log_tolerated
+from pyml.parity.core.errors import Stalled, log_tolerated, tolerated
 from pyml.parity.core.model import Trial
 from pyml.parity.core.text import shortened
 from pyml.parity.core.values import count_elements
@@ -69,7 +71,9 @@ def _entry(check: Check, findings: Findings, found: Found, leader: Found) -> Acc
         check.pair.name,
         found.id,
         "",
-        *signature[:3],
+        signature.kind,
+        signature.part,
+        signature.detail,
         leader.condition,
         (least, most),
         _above(OFFSET_MARGIN * usual_gap(members)) if signature.is_small else 0.0,
@@ -104,16 +108,8 @@ def _snapshot(check: Check, findings: Findings, entry: Accepted, found: Found) -
     judge = judge_of_class(check.ready.judge, entry)
     passing = _varied(check, list(filter(is_apart, found.passing)))
     passing = [ruling.trial for ruling in judge.rule(passing) if not judge.apparent(ruling)]
-    cases = [
-        StoredCase(
-            trial.case._replace(sample=None),
-            snapshot.answer_of(entry, bench.outputs, trial.port),
-            snapshot.answer_of(entry, bench.outputs, trial.original),
-            trials is not passing,
-        )
-        for trials in (_varied(check, list(filter(is_apart, failing)) or failing), passing)
-        for trial in trials
-    ]
+    failing = _varied(check, list(filter(is_apart, failing)) or failing)
+    cases = [*_stored(check, entry, failing, True), *_stored(check, entry, passing, False)]
     gaps = [(m.trial, relative_gap(m.difference)) for m in found.members]
     gaps += [(trial, 0.0) for trial in found.passing]
     calls: dict[str, float] = {}
@@ -121,6 +117,22 @@ def _snapshot(check: Check, findings: Findings, entry: Accepted, found: Found) -
         if trial.case.source == "real":
             calls.setdefault(snapshot.digest_of(trial.case), gap)
     return Snapshot(bench.names, cases, calls)
+
+
+def _stored(
+    check: Check, entry: Accepted, trials: Sequence[Trial], is_failing: bool
+) -> Iterator[StoredCase]:
+    """Yields each trial as it is stored. The port runs again, so that no timing of its is kept."""
+    bench = check.ready.bench
+    answer_of = functools.partial(snapshot.answer_of, entry, bench.outputs)
+    again = [trial.port for trial in trials]
+    if trials and entry.kind not in WITHOUT_ANSWER:
+        with tolerated(Stalled):
+            again = bench.probe_port([trial.case for trial in trials])
+    for trial, second in zip(trials, again, strict=True):
+        port = snapshot.steady_part(answer_of(trial.port), answer_of(second))
+        case = trial.case._replace(sample=None)
+        yield StoredCase(case, port, answer_of(trial.original), is_failing)
 
 
 def _varied(check: Check, trials: Sequence[Trial]) -> list[Trial]:

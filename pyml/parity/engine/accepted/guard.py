@@ -4,28 +4,30 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from pyml.parity.compare.closeness import gaps, magnitude
 from pyml.parity.compare.rounding.nudges import Nudger
 from pyml.parity.compare.rounding.probes import NoiseProbe
-from pyml.parity.compare.rounding.rule import ANY_CASE
 from pyml.parity.core.accepted import Accepted
 from pyml.parity.core.errors import Stalled, tolerated
 from pyml.parity.core.model import Case, Outcome, Trial
 from pyml.parity.core.spec import Output
 from pyml.parity.core.text import shortened
-from pyml.parity.core.values import Array
 from pyml.parity.core.values.literals import assignments
 from pyml.parity.engine.accepted.classes import judge_of_class
-from pyml.parity.engine.accepted.snapshot import Answer, Snapshot, StoredCase, answer_of
+from pyml.parity.engine.accepted.snapshot import (
+    Answer,
+    Snapshot,
+    StoredCase,
+    answer_of,
+    gap_between,
+    moved_parts,
+)
 from pyml.parity.engine.differences.groups import Groups
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check, Phase, Skip
 
 _NUDGES = [NoiseProbe(f"stored {way}", "componentwise", (4, -4)) for way in range(2)]
 _MARGIN = 16  # times the most that a nudge of a few rounding errors moves an answer
-_SPREAD = 2  # the factor by which the share of failing cases may grow
+_SPREAD = 0.25  # of the cases that agreed
 _BEYOND_CHANCE = 5  # standard errors
 _LONGEST_INPUT = 100
 
@@ -105,9 +107,7 @@ def _has_moved(
     now = answer_of(entry, outputs, outcome)
     if len(now) != len(before):
         return True
-    moved = {
-        at: gap for at, gap in enumerate(map(_gap, before, now)) if gap > _rounding(before[at])
-    }
+    moved = moved_parts(before, now)
     nearby: list[Answer] = []
     if moved:
         with tolerated(Stalled):
@@ -116,22 +116,9 @@ def _has_moved(
     nearby = [answer for answer in nearby if len(answer) == len(now)]
     return any(
         gap == math.inf
-        or gap > _MARGIN * max((_gap(now[at], near[at]) for near in nearby), default=0)
+        or gap > _MARGIN * max((gap_between(now[at], near[at]) for near in nearby), default=0)
         for at, gap in moved.items()
     )
-
-
-def _gap(one: Array | str, other: Array | str) -> float:
-    """Returns the largest gap between two arrays; infinity for other shapes or other words."""
-    if isinstance(one, str) or isinstance(other, str):
-        return 0.0 if type(one) is type(other) and one == other else math.inf
-    return float(gaps(one, other).max(initial=0)) if one.shape == other.shape else math.inf
-
-
-def _rounding(stored: Array | str) -> float:
-    if isinstance(stored, str) or stored.dtype.kind not in "fc":
-        return 0.0
-    return ANY_CASE * float(np.finfo(stored.dtype).eps) * magnitude(stored)
 
 
 def _input(check: Check, case: Case) -> str:
@@ -139,7 +126,11 @@ def _input(check: Check, case: Case) -> str:
 
 
 def _watch_the_spread(check: Check, findings: Findings) -> Findings | Skip:
-    """Withdraws each accepted difference that a far larger share of the cases shows than did."""
+    """Withdraws each accepted difference that has taken over many of the cases that agreed.
+
+    Cases come in families, so a small share may treble from seed to seed. A smaller spread is
+    left to the stored cases, which do not depend on the seed.
+    """
     groups, compared = findings.groups, findings.searched.evidence.compared
     assert groups
     for entry, group in list(groups.within.items()):
@@ -149,7 +140,7 @@ def _watch_the_spread(check: Check, findings: Findings) -> Findings | Skip:
         before, now = failed / tried, group.count / compared
         pooled = (failed + group.count) / (tried + compared)
         error = math.sqrt(max(pooled * (1 - pooled), 0) * (1 / tried + 1 / compared))
-        if now > min(_SPREAD * before, (1 + before) / 2) and now - before > _BEYOND_CHANCE * error:
+        if now - before > max(_SPREAD * (1 - before), _BEYOND_CHANCE * error):
             counts = f"{failed:,} of {tried:,} cases to {group.count:,} of {compared:,}"
             groups.withdraw(entry, f"it has spread from {counts}")
     return findings

@@ -6,6 +6,7 @@ earlier answers. docs/differences.md has the format.
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyml.parity.compare import composites
+from pyml.parity.compare.closeness import gaps, magnitude
+from pyml.parity.compare.rounding.rule import ANY_CASE
 from pyml.parity.core import sealed
 from pyml.parity.core.accepted import FORMAT, Accepted
 from pyml.parity.core.errors import ParityError
@@ -24,6 +27,7 @@ from pyml.parity.engine.recording import format as recorded
 from pyml.parity.sides.port.objects import MISSING
 
 KIND = "accepted"
+UNSTEADY = "*"  # stands in an answer for a part that changes from call to call, as a timing does
 _DEEPEST = 12
 _OF_ONE_PART = ("value", "shape", "type")
 
@@ -89,6 +93,35 @@ def _flat(value: Any, fields: Sequence[str], depth: int = 0) -> Iterator[Array |
         )
     else:
         yield type(value).__name__
+
+
+def gap_between(one: Array | str, other: Array | str) -> float:
+    """Returns the largest gap between two arrays; infinity for other shapes or other words."""
+    if isinstance(one, str) or isinstance(other, str):
+        return 0.0 if type(one) is type(other) and one == other else math.inf
+    return float(gaps(one, other).max(initial=0)) if one.shape == other.shape else math.inf
+
+
+def moved_parts(before: Answer, now: Answer) -> dict[int, float]:
+    """Returns the gap at each place where two equally long answers differ beyond rounding."""
+    found = {
+        place: gap_between(part, now[place])
+        for place, part in enumerate(before)
+        if not (isinstance(part, str) and part == UNSTEADY)
+    }
+    return {place: gap for place, gap in found.items() if gap > _rounding(before[place])}
+
+
+def steady_part(answer: Answer, again: Answer) -> Answer:
+    """Returns the answer without the parts that a second call gave otherwise."""
+    moved = moved_parts(answer, again) if len(answer) == len(again) else {}
+    return [UNSTEADY if place in moved else part for place, part in enumerate(answer)]
+
+
+def _rounding(stored: Array | str) -> float:
+    if isinstance(stored, str) or stored.dtype.kind not in "fc":
+        return 0.0
+    return ANY_CASE * float(np.finfo(stored.dtype).eps) * magnitude(stored)
 
 
 def write(snapshot: Snapshot) -> bytes:

@@ -22,11 +22,7 @@ def notes(pair: Pair, findings: Findings) -> Iterator[str]:
     if not (groups := findings.groups):
         return
     for entry in pair.accepted:
-        alike = [
-            found.id
-            for found in findings.differences
-            if found.signature[:3] == (entry.kind, entry.part, entry.detail)
-        ]
+        alike = [f.id for f in findings.differences if f.signature.of_any_size == entry.signature]
         if entry in groups.accepted.withdrawn and alike:
             yield f"{entry.id} was accepted, but {groups.accepted.withdrawn[entry]}."
         elif alike and not {each.id for each in groups.accepted.withdrawn} & {*alike}:

@@ -147,9 +147,10 @@ class Reconciler:
 
         A port may refuse several arguments in turn, so a move that only changes its error is
         followed up with further moves. Those that count the subscripts from 0 are followed first.
+        If the call fails all the same, for a reason of its own, such a move may yet help others.
         """
         (now,) = self._scores(lines, [number])
-        errors = {self._error(lines, number)}
+        errors = {self._error(lines, number): lines}  # with the first lines that gave each
         waiting = [(0, 0, lines)]
         while waiting and self._left > 0:
             state, better = heapq.heappop(waiting)[2], []
@@ -164,7 +165,7 @@ class Reconciler:
                 if found > now:
                     better.append((found, tried))
                 if not found and self._error(tried, number) not in errors:
-                    errors.add(self._error(tried, number))
+                    errors[self._error(tried, number)] = tried
                     lacking = len(set(self._moves.subscripts) - set(tried))
                     heapq.heappush(waiting, (lacking, len(errors), tried))
                 if self._left <= 0:
@@ -172,7 +173,13 @@ class Reconciler:
             for _, tried in sorted(better, key=lambda pair: -pair[0])[:_TRIED_ON]:
                 if self._is_better(tried, lines):
                     return tried
-        return None
+        further = [*errors.values()][1 : 1 + _TRIED_ON]
+        return next((tried for tried in further if self._helps_another(tried, lines, number)), None)
+
+    def _helps_another(self, tried: Lines, lines: Lines, number: int) -> bool:
+        """Returns whether the last call that fails as this one does is answered under `tried`."""
+        last = [n for n in self._sample if self._error(lines, n) == self._error(lines, number)][-1]
+        return any(self._scores(tried, [last])) and self._is_better(tried, lines)
 
     def _total(self, lines: Lines) -> float:
         """Returns the sum of the scores of the sample of calls under these lines."""

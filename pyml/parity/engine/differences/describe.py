@@ -175,7 +175,7 @@ def judge_of(judge: Judge, signature: Signature) -> Judge:
     """Returns a judge that sees only differences with this signature, be they small or gross."""
 
     def is_aside(trial: Trial, difference: Difference) -> bool:
-        is_other = signature_of(difference)[:3] != signature[:3]
+        is_other = signature_of(difference).of_any_size != signature.of_any_size
         return is_other or bool(judge.known and judge.known(trial, difference))
 
     return judge.knowing(is_aside)
@@ -184,7 +184,8 @@ def judge_of(judge: Judge, signature: Signature) -> Judge:
 def _shown_by(member: Member, found: Found, severity: Severity) -> Found:
     """Returns the difference with this case as its witness, shorn of any other difference."""
     assert member.ruling
-    own = [d for d in member.ruling.differences if signature_of(d)[:3] == found.signature[:3]]
+    wanted = found.signature.of_any_size
+    own = [d for d in member.ruling.differences if signature_of(d).of_any_size == wanted]
     ruling: Ruling = replace(member.ruling, differences=own or [member.difference])
     return replace(found, ruling=ruling, severity=severity, source=member.trial.case.source)
 
@@ -207,7 +208,7 @@ def _with_tails_folded(groups: dict[Signature, CaseGroup]) -> dict[Signature, Ca
     """
     folded = dict(groups)
     for small in (signature for signature in groups if signature.is_small):
-        if (gross := small._replace(is_small=False)) not in groups:
+        if (gross := small.of_any_size) not in groups:
             continue
         usual = usual_gap(groups[small].members)
         gaps = (member.difference.gap for member in groups[gross].members)

@@ -8,7 +8,7 @@ import collections
 from collections.abc import Callable, Sequence
 
 from pyml.parity.compare.judge import Judge, Status
-from pyml.parity.compare.rounding.nudges import Nudger
+from pyml.parity.compare.rounding.nudges import Nudger, nudged_in_turn
 from pyml.parity.compare.rounding.probes import Movement, NoiseProbe
 from pyml.parity.compare.signature import signature_of
 from pyml.parity.core.errors import ParityError, Stalled, tolerated
@@ -98,8 +98,5 @@ def _spread(members: Sequence[Member]) -> Sequence[Member]:
 
 def _nudged(case: Case, direction: int, step: float) -> list[Case]:
     """Returns the case with all its real numbers moved, zeros too; nothing if it has none."""
-    moved: list[Case] = []
-    for movement in _MOVEMENTS:
-        nudger = Nudger(moved[0] if moved else case)
-        moved = nudger.along(NoiseProbe(f"tie {direction}", movement, (step,))) or moved
-    return moved
+    probes = (NoiseProbe(f"tie {direction}", movement, (step,)) for movement in _MOVEMENTS)
+    return nudged_in_turn(Nudger(case), probes)

@@ -95,7 +95,7 @@ def _met_in_shrinking(check: Check, findings: Findings, done: Sequence[Found]) -
                 severity="small" if signature.is_small else "edge",
                 source=leader.source,
             )
-            if signature[:3] != leader.signature[:3]:
+            if signature.of_any_size != leader.signature.of_any_size:
                 met.append(_written(check, found, ruling.trial._replace(difference=difference)))
     return met
 
