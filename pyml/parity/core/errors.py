@@ -5,6 +5,9 @@ import difflib
 import logging
 from collections.abc import Iterable, Iterator
 
+# Exceptions of a port that no invalid input, and no form of an argument, is the cause of.
+FAULTS_OF_CODE = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError")
+
 
 class ParityError(Exception):
     """Something could not run. The message names the cause and, where known, the remedy."""

@@ -52,6 +52,22 @@ def _arguments_in_another_order(pair: Pair, ready: Prepared) -> Adjustment | Non
     return Adjustment(of_conventions(lines), is_adopted=True) if is_wanted else None
 
 
+def _vectors_in_two_dimensions(pair: Pair, ready: Prepared) -> Adjustment | None:
+    """Returns the line for a port that refuses guessed vectors as 1-D, but agrees on 2-D ones."""
+    bench, first = ready.bench, ready.supply.first[:_TRIED]
+    if not (ready.has_guessed_inputs and first) or pair.conventions:
+        return None
+    forms = zip(bench.names, first[0].forms, strict=True)
+    lines = [(name, "2-D") for name, form in forms if form.layout == "vector"]
+
+    def best(lines: Sequence[Line]) -> float:
+        tried = observed(bench, bench.request.conventions.extended(lines), first)
+        return max((score(each) for each in tried if not each.trial.original.error), default=0)
+
+    is_wanted = lines and not best(()) and best(lines) == AGREES
+    return Adjustment(of_conventions(lines), is_adopted=True) if is_wanted else None
+
+
 def _draws_by_columns(pair: Pair, ready: Prepared) -> Adjustment | None:
     """Returns the line for a port that draws each matrix with its sizes reversed, and turns it."""
     bench, line = ready.bench, (DRAWS, "transposed")
@@ -123,6 +139,7 @@ def _scores(ready: Prepared, lines: Sequence[Line], cases: Sequence[Case]) -> li
 
 FINDERS: tuple[Callable[[Pair, Prepared], Adjustment | None], ...] = (
     _arguments_in_another_order,
+    _vectors_in_two_dimensions,
     _draws_by_columns,
     _timings,
     _later_outputs,

@@ -76,3 +76,26 @@ def test_every_wrong_element_is_counted():
     scales = np.array([1e-3, 1e-3, 10, 1e-3])
     result = check("@(x) x .* [1e-3; 1e-3; 10; 1e-3]", lambda x: 1.01 * x * scales, "x(4) in 1..2")
     assert "4 of 4 elements differ" in str(result)
+
+
+def refuses_long_vectors(x):
+    return np.sum(x.reshape(1) if len(x) > 3 else x)
+
+
+def forgets_a_name(x):
+    return np.sum(x) if len(x) <= 3 else undefined  # noqa: F821
+
+
+@pytest.mark.parametrize(
+    ("port", "inputs", "severity"),
+    [
+        (refuses_long_vectors, None, "edge"),
+        (refuses_long_vectors, "x(n)", "major"),
+        (forgets_a_name, None, "major"),
+        (lambda x: np.sum(x[:3]), None, "major"),
+        (lambda x: np.sum(x.reshape(0)), None, "major"),
+    ],
+)
+def test_an_exception_on_guessed_inputs_is_major_only_if_none_explains_it(port, inputs, severity):
+    result = check("@(x) sum(x(:)) + 0 * x(1)", port, inputs, seed=1, cases=100)
+    assert result.counterexample.severity == severity

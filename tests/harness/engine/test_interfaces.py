@@ -121,3 +121,11 @@ def test_options_become_keywords_though_the_smallest_call_fails_anyway(on_calls)
     demo = "for n = 2:5, f((1:n)' / 3, struct('gain', n / 3)); end"
     difference = on_calls(original, port, demo)["counterexample"]
     assert "ZeroDivisionError" in str(difference) and not difference["others"]
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [(1, "agree"), (-1, "differ")])
+def test_guessed_vectors_go_as_columns_to_a_port_that_takes_no_other(sign, verdict):
+    def port(v):
+        return sign * np.vstack([v, np.ones((1, 1))])
+
+    assert check("@(v) [v(:); 1] + 0 * v(3)", port, seed=1, cases=30).verdict == verdict

@@ -16,6 +16,7 @@ from pyml.parity.core.conventions import (
     gathered,
     meaning,
 )
+from pyml.parity.core.errors import FAULTS_OF_CODE
 from pyml.parity.core.model import Case, Trial
 from pyml.parity.engine.calls.moves import Moves
 from pyml.parity.engine.calls.routing import Lines
@@ -25,8 +26,6 @@ _FEWEST_EXPERIMENTS, _MOST_EXPERIMENTS = 8, 250
 _ROUNDS = 12  # the most moves that are adopted
 _SAMPLE = 24  # calls on which a move is weighed
 _TRIED_ON = 3  # how many failing calls are worked on, and how many moves for each are weighed
-# No form of an argument is the cause of these, so a convention that avoids one only hides it.
-_FAULTS = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError")
 
 RunExperiments = Callable[[Conventions, Sequence[Case]], list[Experiment]]
 
@@ -124,7 +123,7 @@ class Reconciler:
         reshapes = any(meaning(line).keys() & {"layout", "listed"} for line in tried[len(lines) :])
         if reshapes and max(self._scores(tried, self._sample)) < HALF_RIGHT:
             return False
-        faulty = (n for n in self._sample if self._error(lines, n).startswith(_FAULTS))
+        faulty = (n for n in self._sample if self._error(lines, n).startswith(FAULTS_OF_CODE))
         return all(self._error(tried, number) for number in faulty)
 
     def _failing(self, lines: Lines) -> list[int]:

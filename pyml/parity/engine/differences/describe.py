@@ -65,7 +65,7 @@ class _Describer:
                 open_groups[signature] = group
         failing = {id(m.trial): m.trial for g in open_groups.values() for m in g.members}
         compared = [*({id(trial): trial for trial in self._trials} | failing).values()]
-        grader = Grader(compared, self._facts_of)
+        grader = Grader(compared, self._facts_of, self._check.ready.has_guessed_inputs)
         folded = _with_tails_folded(open_groups)
         for signature, group in folded.items():
             passing = _passing(signature, folded, compared)
@@ -81,7 +81,7 @@ class _Describer:
                     condition=condition,
                     is_one_of_several=len(kinds) > 1,
                 )
-                if graded := self._graded(found, grader):
+                if graded := self._graded(found, grader, is_universal=not passing):
                     yield replace(graded, id=self._new_id(found, condition is not kinds[-1]))
 
     def _facts_of(self, trial: Trial) -> Facts:
@@ -147,11 +147,11 @@ class _Describer:
         pairs = zip(members, rulings, strict=True)
         return {id(m) for m, r in pairs if r.status not in (Status.DIFFERS, Status.UNDECIDED)}
 
-    def _graded(self, found: Found, grader: Grader) -> Found | None:
+    def _graded(self, found: Found, grader: Grader, is_universal: bool) -> Found | None:
         """Returns the difference with its severity and its witness; None if no case is certain."""
         judge, ready = self._judge(found.signature), self._check.ready
         severity: Severity = "small" if found.signature.is_small else "edge"
-        ordinary = grader.ordinary(_as_gross_as_most(found.members), ready.has_guessed_inputs)
+        ordinary = grader.ordinary(_as_gross_as_most(found.members), is_universal)
         is_common = len(found.members) > len(self._trials) / 2
         may_nudge = ready.reference.live and severity == "edge" and not is_common
         nudges = self._affordable(_CALLS_TO_NUDGE) if may_nudge else 0

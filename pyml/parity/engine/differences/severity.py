@@ -1,7 +1,7 @@
 """How much a difference matters, and which of its cases shows that best.
 
 It is major if a real call or an ordinary input shows a gross one. It is an edge if only special
-inputs do, or only ties that every nudge removes.
+inputs do, or only ties that every nudge removes, or only made-up inputs that may be invalid.
 """
 
 import collections
@@ -11,7 +11,7 @@ from pyml.parity.compare.judge import Judge, Status
 from pyml.parity.compare.rounding.nudges import Nudger, nudged_in_turn
 from pyml.parity.compare.rounding.probes import Movement, NoiseProbe
 from pyml.parity.compare.signature import signature_of
-from pyml.parity.core.errors import ParityError, Stalled, tolerated
+from pyml.parity.core.errors import FAULTS_OF_CODE, ParityError, Stalled, tolerated
 from pyml.parity.core.model import Case, Trial
 from pyml.parity.core.values import count_elements
 from pyml.parity.engine.differences.groups import Member
@@ -27,14 +27,17 @@ _FEWEST_ANSWERED = 4  # nudges, for their agreement to show a tie
 # In rounding errors. A port that checks its input, as for a rotation, may take only the second.
 _STEPS = (2.0**24, 4.0)
 _PATIENCE = 2.0  # seconds, after which a nudged call is taken to hang
+_LOUD = ("raised", "shape", "type")  # the kinds of difference that are no silent wrong answer
 _MOVEMENTS: tuple[Movement, ...] = ("normwise", "zero arrays")
 
 
 class Grader:
     """Finds the cases that make a difference major. `facts` is cached by its caller."""
 
-    def __init__(self, trials: Sequence[Trial], facts: Callable[[Trial], Facts]) -> None:
-        self._facts = facts
+    def __init__(
+        self, trials: Sequence[Trial], facts: Callable[[Trial], Facts], are_guessed: bool
+    ) -> None:
+        self._facts, self._are_guessed = facts, are_guessed
         real = [trial for trial in trials if trial.case.source == "real"]
         sample = trials[:: len(trials) // _SAMPLED + 1]
         counts = collections.Counter(trait for t in sample for trait in facts(t).special)
@@ -47,22 +50,36 @@ class Grader:
             if is_numbers(value) and not is_whole(value)
         }
 
-    def ordinary(self, members: Sequence[Member], are_guessed: bool) -> list[Member]:
+    def ordinary(self, members: Sequence[Member], is_universal: bool) -> list[Member]:
         """Returns a few real calls among these, and then a few other cases with nothing special.
 
-        An input that pyml made up is not ordinary if the port's own code refuses it.
+        `is_universal` says that no case is without this difference.
         """
 
-        def is_plain(trial: Trial) -> bool:
-            is_made_up = are_guessed or trial.case.source == "varied"
-            is_refused = is_made_up and trial.port.deliberate
-            return not is_refused and self._facts(trial).special <= self._usual
+        def is_plain(member: Member) -> bool:
+            if self._may_be_invalid(member, is_universal):
+                return False
+            return self._facts(member.trial).special <= self._usual
 
         real = [member for member in members if member.trial.case.source == "real"]
         others = (m for m in members[:_CANDIDATES] if m.trial.case.source != "real")
-        plain = [member for member in others if is_plain(member.trial)]
+        plain = [member for member in others if is_plain(member)]
         real.sort(key=lambda member: count_elements(member.trial.case.values))
         return [*_spread(real), *_spread(plain)]
+
+    def _may_be_invalid(self, member: Member, is_universal: bool) -> bool:
+        """Returns whether a case may only show that pyml made up an input which no caller passes.
+
+        Octave answers almost anything. So an exception, or an answer of another form, tells as
+        much against such an input as against the port, unless it would come on any input.
+        """
+        port = member.trial.port
+        if not (self._are_guessed or member.trial.case.source == "varied"):
+            return False
+        if port.deliberate:
+            return True
+        is_loud = member.difference.kind in _LOUD and not port.error.startswith(FAULTS_OF_CODE)
+        return is_loud and not (is_universal and self._are_guessed)
 
     def is_tie(self, member: Member, judge: Judge) -> bool:
         """Returns whether every nudge of a case removes its difference, which `judge` looks for."""
