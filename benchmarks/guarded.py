@@ -32,12 +32,15 @@ def main(config: Path, count: int, seed: int) -> None:
             for pair in read_pairs(config)
             if not any(entry.is_unchecked for entry in pair.accepted)
         ]
-        chance = random.Random(seed)
+        chance, green = random.Random(seed), set()
         own = {each: [*mutants(each.source, [each.function])] for each in subjects}
         for _ in range(count):
             # A function is drawn first, so that one long solver does not take all the mutants.
             subject = chance.choice([each for each in subjects if own[each]])
             mutant = own[subject].pop(chance.randrange(len(own[subject])))
+            if subject not in green and subject.result(None).status:
+                raise click.ClickException(f"{subject.pair.name} is not green as it is")
+            green.add(subject)
             if subject.result(mutant).status:
                 outcome = "red"
             else:

@@ -28,6 +28,7 @@ from pyml.parity.core.target import resolve
 from pyml.parity.engine import prepare
 from pyml.parity.engine.verify import verify
 from pyml.parity.sides.port import Port, load
+from pyml.parity.sides.side import Request
 
 SETTINGS = Settings(seed=1, timeout=5, explain=False, every=False)  # some mutants never end
 MORE = 4000
@@ -45,7 +46,6 @@ class Subject:
 
         self.source = re.sub(r"from (\.[\w.]*) import", absolute, Path(spec.origin).read_text())
         self.pair, self._file = replace(pair, port=f"{file}:{self.function}"), file
-        self._more: list[Case] = []
 
     def result(self, mutant: Mutant | None) -> Result:
         self._write(mutant)
@@ -56,19 +56,16 @@ class Subject:
         return "hangs" if "no answer within" in result.reason else result.verdict
 
     def changes_an_answer(self, mutant: Mutant) -> bool:
-        if not self._more:
-            loaded = self._load(None)
-            other = replace(SETTINGS, seed=2, cases=MORE if self.pair.inputs else None)
-            with prepare.live(self.pair, resolve(self.pair), loaded, other) as ready:
-                cases = itertools.chain.from_iterable(ready.supply.feed.blocks([]))
-                count = 2 * ready.supply.wanted if ready.supply.wanted else MORE
-                self._more = [*ready.supply.examples, *itertools.islice(cases, count)]
-                self._request = ready.bench.request
-            self._answers = self._run(None)
-        try:
-            return not all(map(is_same, self._answers, self._run(mutant)))
-        except ParityError:
-            return True
+        other = replace(SETTINGS, seed=2, cases=MORE if self.pair.inputs else None)
+        with prepare.live(self.pair, resolve(self.pair), self._load(None), other) as ready:
+            drawn = itertools.chain.from_iterable(ready.supply.feed.blocks([]))
+            count = 2 * ready.supply.wanted if ready.supply.wanted else MORE
+            cases = [*ready.supply.examples, *itertools.islice(drawn, count)]
+            before = self._run(None, cases, ready.bench.request)
+            try:
+                return not all(map(is_same, before, self._run(mutant, cases, ready.bench.request)))
+            except ParityError:
+                return True
 
     def _write(self, mutant: Mutant | None) -> None:
         text = mutant.applied(self.source) if mutant else self.source
@@ -78,8 +75,8 @@ class Subject:
         self._write(mutant)
         return load(self.pair.port, self.pair.folder, SETTINGS.timeout)
 
-    def _run(self, mutant: Mutant | None) -> list[Outcome]:
-        return Port(self._load(mutant), SETTINGS.timeout).run(self._more, self._request)
+    def _run(self, mutant: Mutant | None, cases: list[Case], request: Request) -> list[Outcome]:
+        return Port(self._load(mutant), SETTINGS.timeout).run(cases, request)
 
 
 def is_same(before: Outcome, after: Outcome) -> bool:

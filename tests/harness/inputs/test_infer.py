@@ -229,6 +229,11 @@ def test_agreement_plays_no_part(infer):
     assert infer(code, lambda X: X) == infer(code, lambda X: X.cumsum(1)) == "X(m,n)"
 
 
+def test_a_test_of_orientation_shows_a_vector_and_no_matrix(infer):
+    turned = function("y = f(x)", "if size(x, 2) > size(x, 1), x = x'; end\ny = x / size(x, 1);")
+    assert infer(turned, lambda x: x / len(x)).startswith("x(n)")
+
+
 def test_it_asks_when_it_cannot_tell(infer):
     code = function("y = f(x)", "assert(x(1) == 1234.5, 'not the key');\ny = x;")
     with pytest.raises(ParityError, match=r"not the key.*--inputs.*best guess is: x\(n\)"):

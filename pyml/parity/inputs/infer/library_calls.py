@@ -3,6 +3,10 @@
 A `Flow` says which of the original's arguments went into a value, and how.
 """
 
+import re
+
+from tree_sitter import Node
+
 from pyml.parity.core.matlab import parser
 from pyml.parity.inputs.infer import declared, library
 from pyml.parity.inputs.infer.call_rules import CALL_RULES, LibraryCall
@@ -22,6 +26,7 @@ from pyml.parity.inputs.infer.clues import (
 from pyml.parity.inputs.infer.flow import NONE, Flow, called, merged
 from pyml.parity.inputs.infer.tags import Tag, plain_rule
 
+_ORIENTATION = re.compile(r"size\((\w+),[12]\)[<>]=?size\(\1,[12]\)")
 _DIMENSION_GIVEN = plain_rule("dimension given", Tag.DIMENSION, "sum(y, x)")
 _NO_DIMENSION_GIVEN = plain_rule("no dimension given", Tag.REDUCED, "sum(x)")
 
@@ -76,7 +81,9 @@ def _read_dimension(call: LibraryCall, clues: Clues) -> None:
     place, first = library.REDUCTIONS.get(call.name, 1), call.flows[0]
     clues.wish(first.shape, ARRAY, STRONG)
     dimension = parser.literal(call.nodes[place]) if place < len(call.nodes) else None
-    if isinstance(dimension, int):
+    if _tests_orientation(call):
+        clues.wish(first.shape, VECTOR, HINT)
+    elif isinstance(dimension, int):
         along = {1: COLUMN | GRID, 2: ROW | GRID}.get(dimension, CUBE)
         clues.wish(first.shape, along, STRONG)
         clues.wish(first.shape, GRID, LIKELY if dimension > 1 or call.name != "size" else HINT)
@@ -85,6 +92,14 @@ def _read_dimension(call: LibraryCall, clues: Clues) -> None:
         clues.wish(first.shape, GRID, STRONG)
     elif call.name != "size" and len(first.shape) < 2:
         clues.apply(first.value, _NO_DIMENSION_GIVEN)
+
+
+def _tests_orientation(call: LibraryCall) -> bool:
+    """Returns whether the call is in `size(x, 2) > size(x, 1)`, which tells a row from a column."""
+    test = call.nodes[0].parent if isinstance(call.nodes[0], Node) else None
+    while test and test.type != "comparison_operator":
+        test = test.parent
+    return bool(test and _ORIENTATION.fullmatch("".join(parser.text(test).split())))
 
 
 def _offer_choices(call: LibraryCall, clues: Clues) -> None:
