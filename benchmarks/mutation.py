@@ -61,9 +61,10 @@ class Subject:
             drawn = itertools.chain.from_iterable(ready.supply.feed.blocks([]))
             count = 2 * ready.supply.wanted if ready.supply.wanted else MORE
             cases = [*ready.supply.examples, *itertools.islice(drawn, count)]
-            before = self._run(None, cases, ready.bench.request)
+            before, again = (self._run(None, cases, ready.bench.request) for _ in range(2))
             try:
-                return not all(map(is_same, before, self._run(mutant, cases, ready.bench.request)))
+                after = self._run(mutant, cases, ready.bench.request)
+                return not all(map(is_same, before, again, after))
             except ParityError:
                 return True
 
@@ -79,14 +80,18 @@ class Subject:
         return Port(self._load(mutant), SETTINGS.timeout).run(cases, request)
 
 
-def is_same(before: Outcome, after: Outcome) -> bool:
+def is_same(before: Outcome, again: Outcome, after: Outcome) -> bool:
+    """Returns whether an answer is as before, but for a timing, which no second call repeats."""
     if before.error or after.error:
         return bool(before.error)
-    first, second = (list(numbers(outcome.values)) for outcome in (before, after))
-    return len(first) == len(second) and all(
-        a.shape == b.shape and np.allclose(a, b, 1e-9, 1e-12, equal_nan=True)
-        for a, b in zip(first, second, strict=True)
+    first, second, third = (list(numbers(each.values)) for each in (before, again, after))
+    return len(first) == len(third) and all(
+        is_close(a, c) or not is_close(a, b) for a, b, c in zip(first, second, third, strict=False)
     )
+
+
+def is_close(a: np.ndarray, b: np.ndarray) -> bool:
+    return a.shape == b.shape and np.allclose(a, b, 1e-9, 1e-12, equal_nan=True)
 
 
 def numbers(value: object) -> Iterator[np.ndarray]:

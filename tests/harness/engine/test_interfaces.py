@@ -129,3 +129,12 @@ def test_guessed_vectors_go_as_columns_to_a_port_that_takes_no_other(sign, verdi
         return sign * np.vstack([v, np.ones((1, 1))])
 
     assert check("@(v) [v(:); 1] + 0 * v(3)", port, seed=1, cases=30).verdict == verdict
+
+
+@pytest.mark.parametrize(("factor", "status"), [(2, 0), (3, 1)])
+def test_proposed_outputs_hold_for_calls_that_cannot_give_them_all(on_calls, pyml, factor, status):
+    original = "function [a, b, c] = f(x)\ns.c = x; a = 2 * s.c;\nif x > 5, b = x; c = x; end\n"
+    port = f"def f(x):\n    return (2 * x, x) if x > 5 else {factor} * x"
+    on_calls(original, port, "f(1.5); f(2.5); f(3.5); [a, b] = f(6.5); [a, b] = f(7.5);")
+    assert 'outputs = "a; b"' in pyml("accept").stdout
+    assert pyml("check", "--cases", 20).returncode == status

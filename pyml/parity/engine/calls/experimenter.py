@@ -50,21 +50,26 @@ class Experimenter:
         wanted, asked = parse_outputs(text)
         wanted = tuple(output for output in wanted if not output.channel)
         request = replace(plain, outputs=wanted, asked=asked)
-        if self._text is None:  # all that the port gives is compared, if Octave will give it too
-            asking = [
-                case._replace(asked=max(case.asked or 0, count))
-                for case, count in zip(cases, counts, strict=True)
-            ]
+        # All that the port gives is compared, or all that is declared.
+        asking = [
+            case._replace(asked=max(case.asked or 0, count) if self._text is None else None)
+            for case, count in zip(cases, counts, strict=True)
+        ]
+        if asked == len(request.roots):  # a call that cannot give so many keeps its own number
             answers = self._answered(asking, text, request)
-            cases = [
-                real._replace(asked=real.asked or min(asked, 1)) if answer.error else case
+            asking = [
+                self._as_called(real, asked) if answer.error else case
                 for real, case, answer in zip(cases, asking, answers, strict=True)
             ]
-        else:
-            cases = [case._replace(asked=None) for case in cases]
+        cases = asking
         ports = Bench(self._original, self._port, request).split(cases, returned, None)
         trials = map(Trial, cases, self._answered(cases, text, request), ports)
         return [Experiment(trial, wanted) for trial in trials]
+
+    def _as_called(self, real: Case, asked: int) -> Case:
+        """Returns a real call with its own number of outputs, but no more than are declared."""
+        own = real.asked or min(asked, 1)
+        return real._replace(asked=own if self._text is None else min(own, asked))
 
     def probe(self, case: Case) -> Outcome:
         """Returns what the original does with a case; an empty outcome if it hangs."""
