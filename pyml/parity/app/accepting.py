@@ -132,6 +132,7 @@ class _Document:
         text = text.removeprefix(_BYTE_ORDER_MARK)
         self._toml: Any = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
         self._appended: list[str] = []
+        self._new_tables: list[Any] = []  # within pairs, where tomlkit puts no blank line after one
 
     def put_accepted(self, table: dict[str, Any]) -> None:
         """Adds a table at the end, in the place of any that has its id."""
@@ -147,6 +148,7 @@ class _Document:
         owner = self._toml if place is None else self._toml["pair"][place]
         if "conventions" not in owner:
             owner["conventions"] = tomlkit.table()
+            self._new_tables += [owner["conventions"]] if place is not None else []
         key, text = line
         before = owner["conventions"].get(key)
         # A `through` comes last in its line.
@@ -157,6 +159,8 @@ class _Document:
 
     def text(self) -> str:
         """Returns the edited file. Raises ParityError if the edit would have spoilt it."""
+        while self._new_tables:
+            self._new_tables.pop().add(tomlkit.nl())
         text = tomlkit.dumps(self._toml) + "".join(self._appended)
         try:
             tomllib.loads(text)

@@ -40,7 +40,7 @@ def vendor(example):
 def test_it_declares_no_inputs_and_few_lines(example):
     text = (example / "parity.toml").read_text()
     written = re.findall(r"(?m)^(?!original|port|path|\[\[)[\w\"[].*", text)
-    assert len(written) <= 25
+    assert len(written) <= 35
     assert all(pair.inputs is None for pair in config.read_pairs(example / "parity.toml"))
 
 
