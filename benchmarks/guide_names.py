@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.guide import lookup
-from pyml.parity.guide.rows import STRING
+from pyml.parity.idioms.rows import STRING
 
 MOST = 250
 KEYWORDS = """if else elseif end for parfor while switch case otherwise break continue return

@@ -1,4 +1,4 @@
-"""One check as every interface runs it: the engine's result, the guide's hint, and its text."""
+"""One check as every interface runs it: the engine's result, with its text."""
 
 from dataclasses import replace
 
@@ -9,9 +9,6 @@ def checked(pair: Pair, settings: Settings, progress: Progress | None = None) ->
     # Imported late: the command starts Octave before it pays for NumPy.
     from pyml.parity.engine.report.text import render
     from pyml.parity.engine.verify import verify
-    from pyml.parity.guide.traps import pointer
 
     result = verify(pair, settings, progress)
-    if hint := pointer(result):
-        result = replace(result, notes=[hint, *result.notes])
     return replace(result, report=render(result))

@@ -12,7 +12,7 @@ from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Settings, exit_status, new_seed
 
 if TYPE_CHECKING:
-    from pyml.parity.guide.rows import Row
+    from pyml.parity.idioms.rows import Row
 
 
 @click.command()
@@ -40,7 +40,7 @@ def guide(
     Exit status: 1 if nothing matches; with --check, as for 'pyml check'.
     """
     from pyml.parity.guide import lookup, text
-    from pyml.parity.guide.rows import all_rows
+    from pyml.parity.idioms.rows import all_rows
 
     if not check and any(option is not None for option in (cases, seed, jobs, json_file)):
         raise click.UsageError("--cases, --seed, --jobs and --json need --check.")
@@ -80,11 +80,11 @@ def _show(query: str, rows: list["Row"], everything: bool) -> None:
 
 
 def _show_traps(files: list[Path]) -> None:
-    from pyml.parity.guide.survey import traps_in
-    from pyml.parity.guide.text import traps_text
+    from pyml.parity.guide.survey import survey
+    from pyml.parity.guide.text import survey_text
 
     for file in files:
-        click.echo(traps_text(file, traps_in(file)))
+        click.echo(survey_text(file, survey(file)))
 
 
 def _check(rows: list["Row"], settings: Settings, jobs: int | None, json_file: Path | None) -> None:

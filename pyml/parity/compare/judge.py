@@ -5,6 +5,7 @@ rounding may explain. Probes run the sides on nearby inputs, to measure how much
 """
 
 import copy
+import dataclasses
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
@@ -83,6 +84,14 @@ class Judge:
         """Returns a judge that sets these differences aside, and no others."""
         judge = copy.copy(self)
         judge.known = known
+        return judge
+
+    def with_port_in(self, channel: Channel) -> "Judge":
+        """Returns a judge of the port as it runs in this channel, which may change it."""
+        judge = copy.copy(self)
+        judge.bench = dataclasses.replace(self.bench, port_channels=(channel,))
+        judge._observe_port = ProbeRunner(judge.bench.probe_port, ported=True).observe
+        judge._step_finder = StepFinder(judge.bench)
         return judge
 
     def screen(self, cases: Sequence[Case], *channels: Channel) -> list[Ruling]:

@@ -32,6 +32,7 @@ class Location:
     candidates: tuple[Place, ...] = ()  # likeliest first
     matched: str = ""  # the last value that was still the same on both sides
     library: tuple[str, str] | None = None  # calls that differ although their arguments match
+    guide: tuple[str, ...] = ()  # the rows of the guide for the original's call that differs
     unported: bool = False  # nothing in the port gives the value of the original's statement
     raised: Place | None = None  # where the port raised, which may be later than `port`
     on_witness: bool = True  # if not, the values are those of a less plain failing case

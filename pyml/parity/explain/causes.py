@@ -70,12 +70,10 @@ class Cause(enum.Enum):
 class Strength(enum.IntEnum):
     """How strong the evidence for a cause is."""
 
-    HINT = 1  # a pattern that several causes share
-    CONDITION = 2  # the difference shows only on one kind of input
-    RELATION = 3  # one side's answers can be computed from the other's
-    EDIT = 4  # some edit of the port removes the difference
-    REPAIR = 5  # and it is the cure for a known mistake
-    CERTAIN = 6  # seen directly
+    CONDITION = 1  # the difference shows only on one kind of input, or inside one call
+    RELATION = 2  # one side's answers can be computed from the other's
+    CERTAIN = 3  # it is seen directly
+    MEND = 4  # an edit of the port removes it
 
 
 class Finding(NamedTuple):
@@ -90,19 +88,15 @@ class Finding(NamedTuple):
 
 
 def is_reached(strength: Strength, findings: Sequence[Finding]) -> bool:
-    """Returns whether some finding is at least this strong, so that weaker tests can be spared.
-
-    An edit that names no known mistake counts only as EDIT, since the cause is still unknown.
-    """
-    strengths = {found.strength for found in findings}
-    return strength in strengths or any(s > strength for s in strengths - {Strength.EDIT})
+    """Returns whether some finding is at least this strong, so that weaker tests can be spared."""
+    return any(found.strength >= strength for found in findings)
 
 
 def share(count: int, total: int, noun: str = "failing case") -> str:
     """Returns a count in words: "all 12 failing cases", "11 of 12 failing cases" and so on."""
     if count != total:
-        return f"{count} of {total} {noun}s"
-    return {1: f"the one {noun}", 2: f"both {noun}s"}.get(total, f"all {total} {noun}s")
+        return f"{count:,} of {total:,} {noun}s"
+    return {1: f"the one {noun}", 2: f"both {noun}s"}.get(total, f"all {total:,} {noun}s")
 
 
 def tally(results: Sequence[object], least: float = NEARLY_ALL) -> str:

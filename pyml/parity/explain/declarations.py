@@ -98,7 +98,7 @@ def within_a_solvers_tolerance(study: Study, earlier: Sequence[Finding]) -> Iter
         solver = solver or study.original_calls("while", "until", "break")
     if (
         not (solver and study.answers)
-        or is_reached(Strength.EDIT, earlier)
+        or is_reached(Strength.MEND, earlier)
         or study.outputs[0].channel
     ):
         return
@@ -113,16 +113,12 @@ def within_a_solvers_tolerance(study: Study, earlier: Sequence[Finding]) -> Iter
             remedy = f'If each side stops at its own tolerance, declare one: outputs = "{line}"'
             yield Finding(Cause.PRECISION, Strength.RELATION, evidence, remedy, "", line)
             return
-    if study.holds(lambda a: a.relative_gap < _GROSS_GAP):
-        evidence = f"The original {iterates}, and the gaps are small, but no tolerance tried holds."
-        remedy = "Give both solvers the same, tighter stopping rule, then look at what is left."
-        yield Finding(Cause.PRECISION, Strength.CONDITION, evidence, remedy)
 
 
 def within_a_range(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
     """Yields a range to declare, if digits are lost only on extreme values of open inputs."""
     inputs, failing = study.inputs, study.failing
-    if not inputs or is_reached(Strength.EDIT, earlier) or len(study.answers) < len(study.sample):
+    if not inputs or is_reached(Strength.MEND, earlier) or len(study.answers) < len(study.sample):
         return
     if not study.answers or not all(a.relative_gap < _GROSS_GAP for a in study.answers):
         return
@@ -236,7 +232,9 @@ def _is_plausible(study: Study, flags: str, earlier: Sequence[Finding]) -> bool:
         whole = all(is_whole(a.original) and is_whole(a.port) for a in answers)
         renamed = all(set(a.port.flat) - set(a.original.flat) <= {0} for a in answers)
         return len(grouped) >= 3 and whole and renamed
-    return len(answers) >= 3 and not (flags == "index" and study.passing and study.outputs[0].index)
+    return study.variety >= 3 and not (
+        flags == "index" and study.passing and study.outputs[0].index
+    )
 
 
 def _may_be_free(study: Study, flags: str, outputs: Sequence[Output]) -> bool:

@@ -10,24 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyml.parity.compare.rough import distance
 from pyml.parity.core import steps
 from pyml.parity.core.errors import tolerated
-from pyml.parity.core.location import Location
+from pyml.parity.core.location import Location, Place
 from pyml.parity.core.model import Explanation, Trial
 from pyml.parity.explain import declarations, observed, repair
-from pyml.parity.explain.causes import Finding, Strength, is_reached
+from pyml.parity.explain.causes import Cause, Finding, Strength
 from pyml.parity.explain.locate.locator import Locator
 from pyml.parity.explain.locate.places import place_of_line
+from pyml.parity.explain.patch import Patch
 from pyml.parity.explain.predicates import PREDICATES
 from pyml.parity.explain.study import Study
 from pyml.parity.explain.transforms import TRANSFORMS
 
-_MOST_CAUSES = 3
-_REPEAT = "The same evidence fits this cause too."
+_MOST_CAUSES = 2
 # Each is given the findings of those before it, and may do nothing if those are strong enough.
 # Of two findings that are equally strong, the earlier comes first.
 EXPERIMENTS: tuple[Callable[[Study, Sequence[Finding]], Iterator[Finding]], ...] = (
-    lambda study, _: repair.small_edit(study),
     *(row.findings for row in TRANSFORMS),
     observed.needs_exact_inputs,
     declarations.within_a_solvers_tolerance,
@@ -35,10 +35,8 @@ EXPERIMENTS: tuple[Callable[[Study, Sequence[Finding]], Iterator[Finding]], ...]
     declarations.only_a_convention,
     declarations.within_a_range,
     observed.conduct,
-    observed.known_exception,
     observed.wrong_shape,
     observed.outputs_in_another_order,
-    observed.left_to_a_library,
 )
 
 
@@ -48,65 +46,94 @@ class Diagnosis(NamedTuple):
     explanations: list[Explanation]
     location: Location | None = None
     elsewhere: Sequence[Trial] = ()  # failing cases that look alike but go wrong in another place
+    patch: Patch | None = None  # the mend
+
+    def cures(self, study: Study, trial: Trial) -> bool:
+        """Returns whether the mend also leaves no difference in this other case."""
+        if self.patch is None or trial.original.error:
+            return False
+        (outcome,) = study.sandbox.run([(self.patch.install, trial)])
+        return (
+            outcome.changed is None and distance(study.bench.outputs, trial, outcome).is_negligible
+        )
 
 
 def diagnose(study: Study, explains: bool = True) -> Diagnosis:
-    """Returns where the difference arises and, if `explains`, its likely causes.
+    """Returns where the difference arises and, if `explains`, why.
 
-    The order matters. Tracing comes first, to say at which statements edits are tried. The location
-    is settled last, since an edit that removes the difference is the best evidence of it.
+    Tracing comes first, to say at which statements edits are tried. A mend then settles the
+    location, and otherwise the traces do.
     """
-    locator = None
+    locator = mend = location = None
+    elsewhere: Sequence[Trial] = ()
+    helped: Sequence[Patch] = ()
     with _experiment():
         if any(not each.file.startswith("<") for each in study.sandbox.definitions):
             locator = Locator(study)
-            study.aims = locator.aims
-    found = Diagnosis(explain(study) if explains else [])
     with _experiment():
-        if locator:
-            found = found._replace(location=locator.location())
-            found = found._replace(elsewhere=locator.elsewhere() if explains else ())
+        mend, helped = repair.find_mend(study, locator) if explains else (None, ())
     with _experiment():
-        return found._replace(location=_with_edit(study, found.location))
-    return found
+        if locator and mend:
+            location = locator.mended_at(mend.patch, mend.follows)
+        elif locator:
+            location = locator.location(helped)
+            elsewhere = locator.elsewhere() if explains else ()
+        elif mend and mend.finding.diff:
+            port = place_of_line(mend.patch.routine.file, mend.patch.lines[0])
+            location = Location(None, port, "edit")
+    with _experiment():
+        if location is None and study.witness.port.error and (heading := _refusing(study)):
+            location = Location(None, heading, "conduct", raised=heading)
+    known = [mend.finding] if mend else [*_inside_a_library(location)]
+    explanations = explain(study, known) if explains else []
+    return Diagnosis(explanations, location, elsewhere, mend and mend.patch)
 
 
-def _with_edit(study: Study, traced: Location | None) -> Location | None:
-    """Returns the line of the best edit if no traced statement holds it, and else `traced`.
-
-    That is so for a constant of the port's module, or for any edit if tracing failed.
-    """
-    for file, line in study.edited[:1]:
-        places = (aim.place for aim in study.aims if aim.place.file == file)
-        if not file.startswith("<") and not any(p.line <= line <= p.last_line for p in places):
-            port = place_of_line(file, line)
-            return Location(traced.original if traced else None, port, "edit")
-    return traced
+def _refusing(study: Study) -> Place | None:
+    """Returns the port's heading if it raised before any line ran, as it cannot take the call."""
+    first = next(iter(study.sandbox.definitions), None)
+    if first is None or first.file.startswith("<") or study.sandbox.cost(study.witness) != 1:
+        return None
+    return place_of_line(first.file, first.node.lineno, first.function.__name__)
 
 
-def explain(study: Study) -> list[Explanation]:
-    """Runs every experiment, and returns the likely causes, with the most likely first."""
-    findings: list[Finding] = []
+def _inside_a_library(location: Location | None) -> Iterator[Finding]:
+    """Yields a finding if two library functions were seen to differ on the same arguments."""
+    if location and location.library:
+        evidence = "{} and {} give other answers for the same arguments.".format(*location.library)
+        remedy = "Compare what the two are documented to do."
+        yield Finding(Cause.DEFAULT_DIFFERS, Strength.CONDITION, evidence, remedy)
+
+
+def explain(study: Study, known: Sequence[Finding] = ()) -> list[Explanation]:
+    """Runs every experiment, and returns the causes that have evidence, the strongest first."""
+    findings = list(known)
     for experiment in EXPERIMENTS:
         with _experiment():
             findings += list(experiment(study, findings))
-    ranked = _ranked(findings)
-    explanations = []
-    for found in ranked:
-        # Beside an edit that is known to work, another remedy could only lead astray.
-        has_edit = ranked[0].strength in (Strength.EDIT, Strength.REPAIR)
-        is_beaten = has_edit and found is not ranked[0]
-        remedy = "" if is_beaten or found.evidence == _REPEAT else found.remedy or found.cause.value
-        explanations.append(
-            Explanation(
-                found.cause.label,
-                found.evidence,
-                remedy,
-                found.diff,
-                "" if is_beaten else found.proposal,
-            )
-        )
-    return explanations
+    best: dict[Cause, Finding] = {}
+    for found in sorted(findings, key=lambda found: -found.strength):
+        if all(found.evidence != other.evidence for other in best.values()):
+            best.setdefault(found.cause, found)
+    ranked = list(best.values())[:_MOST_CAUSES]
+    if ranked and ranked[0].strength is Strength.MEND:
+        return _beside_a_mend(*ranked)
+    return [
+        Explanation(f.cause.label, f.evidence, f.remedy or f.cause.value, proposal=f.proposal)
+        for f in ranked
+    ]
+
+
+def _beside_a_mend(mend: Finding, other: Finding | None = None) -> list[Explanation]:
+    """Returns the mend, and another finding without its remedy, which could only lead astray.
+
+    A mend that stands for no known mistake takes the cause of a relation between the answers.
+    """
+    if other and mend.cause is Cause.OTHER and other.strength >= Strength.RELATION:
+        evidence = f"{mend.evidence} {other.evidence}"
+        return [Explanation(other.cause.label, evidence, mend.remedy, mend.diff)]
+    first = Explanation(mend.cause.label, mend.evidence, mend.remedy, mend.diff)
+    return [first, *([Explanation(other.cause.label, other.evidence, "")] if other else [])]
 
 
 @contextlib.contextmanager
@@ -118,14 +145,3 @@ def _experiment() -> Iterator[None]:
         tolerated(Exception),  # an experiment runs the port on values that nobody foresaw
     ):
         yield
-
-
-def _ranked(findings: list[Finding]) -> list[Finding]:
-    """Returns the best finding for each of the likeliest causes, without hints if one is proven."""
-    best: dict[object, Finding] = {}
-    floor = Strength.CONDITION if is_reached(Strength.RELATION, findings) else Strength.HINT
-    for found in sorted(findings, key=lambda found: -found.strength):
-        if found.strength >= floor and found.cause not in best:
-            is_repeat = any(found.evidence == other.evidence for other in best.values())
-            best[found.cause] = found._replace(evidence=_REPEAT) if is_repeat else found
-    return list(best.values())[:_MOST_CAUSES]

@@ -1,62 +1,31 @@
-"""Explains a difference by what the port is seen to do, such as raise or lean on a library.
+"""Explains a difference by what the port is seen to do, such as change an argument.
 
 Each public function is an experiment: it is given the findings of those before it, and yields its
 own. A nudge moves a case's inputs very slightly.
 """
 
-import ast
-import math
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from pyml.parity.compare.closeness import magnitude
 from pyml.parity.compare.rounding.nudges import Nudger, nudged_in_turn
 from pyml.parity.compare.rounding.probes import Movement, NoiseProbe
 from pyml.parity.compare.values import is_of_class
 from pyml.parity.core.model import Case
 from pyml.parity.core.values import Returned
+from pyml.parity.explain.answers import Answers
 from pyml.parity.explain.causes import (
     NEARLY_ALL,
     Cause,
     Finding,
     Strength,
-    is_reached,
     share,
     tally,
 )
-from pyml.parity.explain.predicates import cancels
-from pyml.parity.explain.repair.program import routines_of
-from pyml.parity.explain.repair.sites import OriginalCode, WrittenCall, sites_of
 from pyml.parity.explain.study import Study, size_of
 from pyml.parity.explain.transforms import SEVERAL
 
-# What an exception says, the cause that it points to, and the fault in words.
-_MESSAGES = (
-    (r"index (\d+) is out of bounds.* size \1\b", Cause.INDEX_BASE, "indexes one past the end"),
-    (r"(list|string|tuple) .*index out of range", Cause.INDEX_BASE, "indexes past the end"),
-    (r"math domain|expected a (nonnegative|positive) input", Cause.DOMAIN, "leaves the reals"),
-    (r"could not (be )?broadcast", Cause.BROADCAST, "combines unequal shapes"),
-    (r"mismatch in its core dimension|not aligned", Cause.TRANSPOSE, "multiplies unequal sizes"),
-    (r"AxisError", Cause.AXIS, "names an axis that its array lacks"),
-    (r"integer .* out of bounds for u?int", Cause.INTEGER_SATURATION, "overflows an integer type"),
-    (r"Cannot cast .*float.* to .*int", Cause.INTEGER_TRUNCATION, "stores fractions in integers"),
-    (r"cannot convert float NaN", Cause.NAN_HANDLING, "turns NaN into an integer"),
-    (r"ZeroDivisionError", Cause.BOUNDARY, "divides by zero, where Octave goes on"),
-    (r"zero-size array|empty sequence", Cause.BOUNDARY, "reduces an empty array"),
-    (r"Singular matrix", Cause.BOUNDARY, "stops at a singular matrix, where Octave goes on"),
-)
-# A cause, the port's size in words, and a test of Octave's shape and the port's.
-_Shape = tuple[int, ...]
-_SHAPES: tuple[tuple[Cause, str, Callable[[_Shape, _Shape], bool]], ...] = (
-    (Cause.TRANSPOSE, "reversed", lambda a, b: a == b[::-1]),
-    (Cause.BROADCAST, "n by n for Octave's n", lambda a, b: b == (math.prod(a),) * 2),
-    (Cause.AXIS, "that of one number", lambda a, b: math.prod(b) == 1),
-    (Cause.RANGE_END, "1 off", lambda a, b: abs(math.prod(a) - math.prod(b)) == 1),
-)
-_OWN_WORK = (ast.BinOp, ast.Compare, ast.For, ast.While, ast.If, ast.AugAssign, ast.Slice)
-_NUMPY_ROUTINES = frozenset(
-    {"histogram", "interp", "percentile", "quantile", "convolve", "correlate", "gradient", "cov"}
-    | {"corrcoef", "polyfit", "unique", "unwrap", "digitize", "linspace", "logspace", "pad"}
-)
 _CHOOSERS = ("sort", "sortrows", "max", "min", "unique", "mode", "cummax", "cummin", "ismember")
 _NUDGED_CASES = 12
 _LARGEST_NUDGED = 5000  # numbers in a case
@@ -86,29 +55,14 @@ def conduct(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
         yield Finding(Cause.OTHER, Strength.CERTAIN, evidence, remedy)
 
 
-def known_exception(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
-    """Yields the cause that the port's exception points to, if its message is a known one."""
-    if study.difference.kind != "raised":
-        return
-    for pattern, cause, fault in _MESSAGES:
-        if cases := tally([re.search(pattern, trial.port.error) for trial in study.failing]):
-            remedy = ""
-            if cause in (Cause.INDEX_BASE, Cause.BROADCAST):  # these have many sources
-                remedy = "Compare the sizes and positions on that line with Octave's."
-            yield Finding(cause, Strength.CONDITION, f"The port {fault}, in {cases}.", remedy)
-
-
 def wrong_shape(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
-    """Yields the causes of a wrong shape, from how it relates to Octave's at several sizes."""
-    if study.difference.kind != "shape":
-        return
+    """Yields a finding if the port's answer has Octave's size reversed, at several sizes."""
     shapes = [(d.original, d.port) for t in study.failing if (d := t.difference)]
-    for cause, words, test in _SHAPES:
-        if len(set(shapes)) >= SEVERAL and (cases := tally([test(*pair) for pair in shapes])):
-            yield Finding(cause, Strength.CONDITION, f"The port's size is {words} in {cases}.")
-    count = len(study.failing) or 1
-    evidence = f"The sizes differ in {share(count, count + len(study.passing), 'case')}."
-    yield Finding(Cause.SHAPE, Strength.CONDITION, evidence)
+    is_varied = study.difference.kind == "shape" and len(set(shapes)) >= SEVERAL
+    if is_varied and (cases := tally([original == port[::-1] for original, port in shapes])):
+        yield Finding(
+            Cause.TRANSPOSE, Strength.CONDITION, f"The port's size is reversed in {cases}."
+        )
 
 
 def outputs_in_another_order(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
@@ -136,7 +90,8 @@ def needs_exact_inputs(study: Study, earlier: Sequence[Finding]) -> Iterator[Fin
     # Lost digits also come and go with any nudge, so small gaps are left to other experiments.
     is_conduct = study.difference.kind in ("mutated", "draws")
     is_small = study.holds(lambda a: a.relative_gap < 1e-5)
-    if is_reached(Strength.REPAIR, earlier) or is_conduct or is_small or study.holds(cancels):
+    is_named = any(f.strength is Strength.MEND and f.cause is not Cause.OTHER for f in earlier)
+    if is_named or is_conduct or is_small or study.holds(_cancels):
         return
     small = [Nudger(trial.case) for trial in study.sample if size_of(trial) < _LARGEST_NUDGED]
     nudgers = list(enumerate((small * _NUDGED_CASES)[:_NUDGED_CASES]))
@@ -164,16 +119,6 @@ def needs_exact_inputs(study: Study, earlier: Sequence[Finding]) -> Iterator[Fin
         chooses = study.original_calls(*_CHOOSERS) or any(output.index for output in study.outputs)
         cause = Cause.TIE_ORDER if chooses else Cause.BOUNDARY
         yield Finding(cause, Strength.RELATION, f"{gone}, unless equal values are kept equal.")
-    elif study.original_calls("round"):
-        evidence = f"{gone}, and the original rounds: the value is likely an exact half."
-        yield Finding(Cause.ROUNDING_TIES, Strength.CONDITION, evidence)
-    else:
-        remedy = (
-            "A comparison or a cut-off falls the other way here. Compare its form, and how each "
-            "side computes and rounds the numbers that reach it."
-        )
-        evidence = f"{gone}: it needs an exact value."
-        yield Finding(Cause.BOUNDARY, Strength.CONDITION, evidence, remedy)
 
 
 def _moved(nudger: Nudger, movements: tuple[Movement, ...], seed: int) -> list[Case]:
@@ -182,27 +127,13 @@ def _moved(nudger: Nudger, movements: tuple[Movement, ...], seed: int) -> list[C
     return nudged_in_turn(nudger, (NoiseProbe(str(seed), each, (step,)) for each in movements))
 
 
-def left_to_a_library(study: Study, earlier: Sequence[Finding]) -> Iterator[Finding]:
-    """Yields a finding if the port only calls library functions, such as np.percentile.
+def _cancels(a: Answers) -> bool:
+    """Returns whether the gap is the size of a rounding error in the square of the largest input.
 
-    It computes nothing itself, so it can differ only because their conventions are not Octave's.
+    Cancellation leaves such a gap, as in a variance computed as mean(x.^2) - mean(x)^2.
     """
-    causes, sites = {found.cause for found in earlier}, []
-    is_explained = is_reached(Strength.REPAIR, earlier) or Cause.PRECISION in causes
-    if study.can_compare and study.difference.kind == "value" and not is_explained:
-        sites = [site for r in routines_of(study)[:6] for site in sites_of(r, OriginalCode())]
-    names = dict.fromkeys(c.name for site in sites if (c := site.call()) and _has_conventions(c))
-    if names and not any(isinstance(site.node, _OWN_WORK) for site in sites):
-        cases = share(len(study.failing), len(study.failing) + len(study.passing), "case")
-        evidence = f"The port leaves the work to {' and '.join(names)}, and differs in {cases}."
-        # The port has no branch for a special case, so the library's must be what differs.
-        strength = Strength.CONDITION if Cause.BOUNDARY in causes else Strength.HINT
-        yield Finding(Cause.DEFAULT_DIFFERS, strength, evidence)
-
-
-def _has_conventions(call: WrittenCall) -> bool:
-    """Returns whether a call is to a function that may have other defaults than Octave's."""
-    if call.target is None:
-        return hasattr(str, call.name)
-    module = str(getattr(call.target, "__module__", ""))
-    return module.startswith(("scipy", "statistics")) or call.name in _NUMPY_ROUTINES
+    largest = magnitude(a.original, *(b.array for b in a.arguments if b.array.dtype.kind == "f"))
+    gap = abs(a.wanted - a.got)
+    least = np.minimum(gap, abs(a.wanted**2 - a.got**2))  # the answer may be a root
+    is_lost = (gap > 1e-13 * abs(a.wanted)).any()  # more than the answer's own last digits
+    return bool(is_lost and least.max() < 1e-14 * largest**2 and gap.max() < 1e-7 * largest)

@@ -4,6 +4,8 @@ import ast
 import collections
 import contextlib
 import copy
+import itertools
+import math
 import sys
 import types
 from collections.abc import Callable, Iterator, Sequence
@@ -57,7 +59,9 @@ class Sandbox(PortChannel):
         self.raised_at = ("", 0)  # the line that last raised, not counting its callers
         self._raised: object = None
         self._bench = bench
-        self._limit = _MOST_STEPS
+        self._limit = _MOST_STEPS  # for one call
+        self._room = math.inf  # for all calls together
+        self._watcher: Callable[[types.FrameType], None] | None = None
         self._changes: Iterator[Change | None] = iter(())
         self._known: dict[int, int] = {}
         self._functions = functions = [definition.function for definition in self.definitions]
@@ -93,6 +97,27 @@ class Sandbox(PortChannel):
         return self._bench.run_port([t.case for _, t in jobs], *more, self) if jobs else []
 
     @contextlib.contextmanager
+    def always(self, change: Change, lines: int) -> Iterator[None]:
+        """Makes this change for every call in the channel, which may run so many lines in all."""
+        self._changes, self._limit, self._room = itertools.repeat(change), lines, lines
+        try:
+            yield
+        finally:
+            self._room = math.inf
+
+    def watch(self, trial: Trial, watcher: Callable[[types.FrameType], None]) -> None:
+        """Runs the port as it is, and shows the watcher the frame of each line before it runs."""
+        self._watcher = watcher
+        try:
+            self.run([(None, trial)])
+        finally:
+            self._watcher = None
+
+    def barred_lines(self, file: str) -> set[int]:
+        """Returns the lines of a file at which a changed port stops."""
+        return self._harmful_by_file.get(file, set())
+
+    @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
         """Yields the port wrapped so that each call tries the next change, and can do no harm."""
 
@@ -107,6 +132,7 @@ class Sandbox(PortChannel):
                         return changed(*arguments, **keywords)
                 finally:
                     sys.settrace(tracing)
+                    self._room -= self.steps
 
         limited = memory.limit(_MOST_BYTES)
         yield confined
@@ -114,7 +140,7 @@ class Sandbox(PortChannel):
     @contextlib.contextmanager
     def _isolated(self) -> Iterator[None]:
         """Gives a call copies of the port's data, and puts its code and globals back afterwards."""
-        functions = [(f, f.__code__, f.__defaults__) for f in self._functions]
+        functions = [(f, f.__code__, f.__defaults__, f.__kwdefaults__) for f in self._functions]
         scopes = [(scope, dict(scope)) for scope in self._scopes]
         cells = [(c, c.cell_contents) for f in self._functions for c in f.__closure__ or ()]
         try:
@@ -123,7 +149,7 @@ class Sandbox(PortChannel):
                 scope[name] = self._copied(scope[name], memo)
             for cell, value in cells:
                 cell.cell_contents = self._copied(value, memo)
-            for function, _, defaults in functions:
+            for function, _, defaults, _ in functions:
                 function.__defaults__ = defaults and tuple(self._copied(d, memo) for d in defaults)
             self._clear_caches()
             yield
@@ -134,8 +160,9 @@ class Sandbox(PortChannel):
                 scope.update(saved)
             for cell, value in cells:
                 cell.cell_contents = value
-            for function, code, defaults in functions:
-                function.__code__, function.__defaults__ = code, defaults
+            for function, code, *usual in functions:
+                function.__code__ = code
+                function.__defaults__, function.__kwdefaults__ = usual  # type: ignore[assignment]
             self._clear_caches()
 
     def _clear_caches(self) -> None:
@@ -161,8 +188,11 @@ class Sandbox(PortChannel):
         self.lines.add(place := (frame.f_code.co_filename, frame.f_lineno))
         if event == "exception" and argument[1] is not self._raised:
             self._raised, self.raised_at = argument[1], place
-        if self.steps > self._limit or place[1] in self._harmful_by_file[place[0]]:
+        is_spent = self.steps > self._limit or self.steps > self._room
+        if is_spent or place[1] in self._harmful_by_file[place[0]]:
             raise Stopped
+        if self._watcher and event == "line":
+            self._watcher(frame)
         return self._step
 
     def _harmful_lines(self, definition: Definition) -> Iterator[int]:
@@ -192,6 +222,12 @@ class Sandbox(PortChannel):
         parts = name.split(".")
         is_known = parts[0] in self._own or parts[0].lstrip("_") in _COMPUTING
         return is_known and _HARMFUL.isdisjoint(parts)
+
+
+def only_computes(code: ast.AST) -> bool:
+    """Returns whether code that is to be put into a port names nothing that could do harm."""
+    names = (getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(code))
+    return _HARMFUL.isdisjoint(names)
 
 
 def scope_of(function: types.FunctionType) -> dict[str, Any]:

@@ -6,13 +6,12 @@ differs. The sample is the first few failing cases, on which experiments are run
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from pyml.parity.compare.rough import Distance, distance
 from pyml.parity.core.effort import Effort
-from pyml.parity.core.location import Place
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.model import Case, Difference, Outcome, Trial
@@ -29,12 +28,11 @@ _LARGEST_CASE = 200_000  # numbers, in and out
 _ALL_CASES = 400_000  # numbers, in all the failing cases, or all the passing ones
 
 
-class Aim(NamedTuple):
-    """A statement of the port at which edits are tried."""
+class Rechecked(NamedTuple):
+    """On how many cases an edited port was judged again, and held up."""
 
-    place: Place
-    is_near: bool  # the traces point at it
-    counterpart: str = ""  # the original's statement
+    failing: int  # that showed the difference
+    others: int
 
 
 @dataclass
@@ -49,19 +47,11 @@ class Study:
     # Runs both sides; a trial's difference is set if it shows the symptom. Nothing in a replay.
     try_cases: Callable[[Sequence[Case]], list[Trial]]
     passes: Callable[..., bool]  # whether it goes in a whole run with other `inputs` or `outputs`
+    # Judges the port with a change on the check's cases and on new ones; None if it is no mend.
+    recheck: Callable[[Sandbox, Change], Rechecked | None]
     bench: Bench
     files: Sequence[Parsed] = ()  # the original's, if it can be traced
     effort: Effort = Effort()  # noqa: RUF009  (it is a tuple)
-
-    # Only these three change once a study is made, and `diagnose` fixes the order.
-    # The statements at which to try edits, likeliest first; none if the port was not traced.
-    # `diagnose` sets them from the locator, before the search for a repair reads them.
-    aims: Sequence[Aim] = field(default=(), init=False)
-    # The file and line of each edit that removes the difference, best first. `repair.small_edit`
-    # adds them, and the locator and `diagnose` then read them to settle the location.
-    edited: list[tuple[str, int]] = field(default_factory=list, init=False)
-    # The best of those edits, also set by `repair.small_edit`. The locator and `is_cured` read it.
-    cure: Change | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         """Drops the cases that are too large or are repeats, and takes the sample."""
@@ -73,6 +63,7 @@ class Study:
         self.sample = self.failing[:_SAMPLED_CASES]  # what experiments use
         assert self.witness.difference
         self.difference: Difference = self.witness.difference
+        self._distances: dict[int, Distance] = {}
         self._arguments: dict[int, list[Argument]] = {}
 
     @cached_property
@@ -91,9 +82,9 @@ class Study:
         return [answers for answers in found if answers] if found[0] else []
 
     @cached_property
-    def distances(self) -> list[Distance]:
-        """How far the port is from the original on each case of the sample."""
-        return [distance(self.outputs, trial, trial.port) for trial in self.sample]
+    def variety(self) -> int:
+        """How many different answers Octave gave among those. Anything fits a single one."""
+        return len({answers.original.tobytes() for answers in self.answers})
 
     @cached_property
     def sandbox(self) -> Sandbox:
@@ -103,9 +94,13 @@ class Study:
     @property
     def can_compare(self) -> bool:
         """Whether a changed answer of the port can be compared here, and at a small cost."""
-        judged = self.difference.kind in ("value", "shape", "type", "raised")
-        plots = any(output.is_figure for output in self.bench.outputs)
-        return judged and bool(self.sample) and not (plots or self.bench.reference.plots)
+        return self.can_edit and self.difference.kind not in ("mutated", "unraised")
+
+    @property
+    def can_edit(self) -> bool:
+        """Whether an edit can be seen to remove the difference, at a small cost."""
+        plots = any(output.is_figure for output in self.bench.outputs) or self.bench.reference.plots
+        return bool(self.sample) and not plots and self.difference.kind not in ("draws", "custom")
 
     def original_calls(self, *names: str) -> str:
         """Returns the first of these words that the original's code uses, or ""."""
@@ -127,25 +122,25 @@ class Study:
     def holds(self, test: Callable[[Answers], object], fewest: int = 1) -> str:
         """Returns in words how many of the sample's answers pass a test, or "" if too few do.
 
-        The witness and nearly all others must pass, and there must be at least `fewest` answers.
+        The witness and nearly all others must pass, and there must be `fewest` different answers.
         """
-        if len(self.answers) < fewest or not test(self.answers[0]):
+        if self.variety < fewest or not test(self.answers[0]):
             return ""
         return tally(list(map(test, self.answers)))
 
+    def is_gone(self, trial: Trial, outcome: Outcome) -> bool:
+        """Returns whether, roughly, a new outcome of the port no longer shows the difference."""
+        if self.difference.kind == "mutated":
+            return outcome.changed is None and not outcome.error
+        if self.difference.kind == "unraised":
+            return outcome.deliberate
+        if id(trial) not in self._distances:
+            self._distances[id(trial)] = distance(self.outputs, trial, trial.port)
+        return distance(self.outputs, trial, outcome).cures(self._distances[id(trial)])
+
     def cured(self, outcomes: Sequence[Outcome]) -> list[bool]:
         """Returns, for a new outcome of each case of the sample, whether its difference is gone."""
-        return [
-            distance(self.outputs, trial, outcome).cures(before)
-            for trial, outcome, before in zip(self.sample, outcomes, self.distances, strict=False)
-        ]
-
-    def is_cured(self, trial: Trial) -> bool:
-        """Returns whether the edit that cures the witness leaves no difference in another case."""
-        if self.cure is None or trial.original.error:
-            return False
-        (outcome,) = self.sandbox.run([(self.cure, trial)])
-        return distance(self.bench.outputs, trial, outcome).is_negligible
+        return list(map(self.is_gone, self.sample, outcomes))
 
     def keeps(self, trial: Trial, outcome: Outcome) -> bool:
         """Returns whether a passing case would still pass with this outcome of the port."""

@@ -50,11 +50,12 @@ class OfInput(NamedTuple):
         It is tried on each argument alone, and then on all together.
         """
         is_worth_it = (
-            study.can_compare and not is_reached(Strength.REPAIR, earlier) and self.when(study)
+            study.can_compare and not is_reached(Strength.MEND, earlier) and self.when(study)
         )
         if not is_worth_it or len(study.sample) < SEVERAL:
             return
         names = [a.name for a in study.arguments(study.witness) if self.change(a) is not None]
+        names = [name for name in names if _variety(study, name) >= SEVERAL]
         for chosen in [[name] for name in names[:_MOST_ARGUMENTS]] + [names] * (len(names) > 1):
             if not study.cured(self._run_changed(study, study.sample[:1], chosen))[0]:
                 continue
@@ -75,6 +76,12 @@ class OfInput(NamedTuple):
             made = {name: array for name, array in arrays if array is not None}
             cases.append(changed(trial.case, study.arguments(trial), made))
         return study.bench.run_port(cases)
+
+
+def _variety(study: Study, name: str) -> int:
+    """Returns how many values an argument has in the sample. A change of one value is no rule."""
+    given = (a for trial in study.sample for a in study.arguments(trial) if a.name == name)
+    return len({argument.array.tobytes() for argument in given})
 
 
 def _by_column(a: Answers) -> list[Array]:

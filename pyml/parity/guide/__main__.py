@@ -4,8 +4,8 @@ import click
 
 from pyml.parity.core.errors import ParityError
 from pyml.parity.guide.pages import pages
-from pyml.parity.guide.rows import HOME, Catch, all_rows
 from pyml.parity.guide.witnessing import find_witnesses, store
+from pyml.parity.idioms.rows import HOME, Catch, all_rows
 
 _DOCS = HOME.parents[2] / "docs"
 

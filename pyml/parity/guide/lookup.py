@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from pyml.parity.guide.rows import Row, all_rows, topics, unproven
+from pyml.parity.idioms.rows import Row, all_rows, topics, unproven
 
 _IN_FULL = 6
 _NEAR = 0.8  # one slip in a name of five letters

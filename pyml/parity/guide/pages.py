@@ -6,8 +6,8 @@ import jinja2
 
 from pyml.parity.core.matlab.divergences import divergences
 from pyml.parity.guide import proof
-from pyml.parity.guide.rows import all_rows, topics, unproven
 from pyml.parity.guide.text import remarks
+from pyml.parity.idioms.rows import all_rows, topics, unproven
 
 
 def pages() -> dict[str, str]:

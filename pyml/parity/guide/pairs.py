@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyml.parity.core.model import Pair
 from pyml.parity.core.spec import parse_inputs, parse_outputs
-from pyml.parity.guide.rows import Row
+from pyml.parity.idioms.rows import Row
 
 _SHORT_NAMES = {
     "np": "import numpy as np",

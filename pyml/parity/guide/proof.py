@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pyml.parity.core.model import DEFAULT_TIMEOUT, Case, Evidence, Pair, Progress, Result, Settings
 from pyml.parity.engine.workers import run_pairs
 from pyml.parity.guide.pairs import pair_for
-from pyml.parity.guide.rows import Row
+from pyml.parity.idioms.rows import Row
 
 CASES = 50  # for each of a row's specs
 FIGURE_CASES = 3  # one figure takes as long as hundreds of ordinary cases

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pyml.parity.guide.rows import Row, all_rows, topics
-from pyml.parity.guide.survey import Trap
+from pyml.parity.guide.survey import Remark
+from pyml.parity.idioms.rows import Row, all_rows, topics
 
 _WIDTH = 100
 _MARGIN = 13
@@ -39,16 +39,22 @@ def advice_text(name: str, advice: str) -> str:
     return f"{name} (unproven): {advice.replace('`', '')}"
 
 
-def traps_text(file: Path, traps: Sequence[Trap]) -> str:
-    """Each trap is spelt out where it is first met."""
+def survey_text(file: Path, found: Sequence[Remark]) -> str:
+    """Returns the traps by line, each spelt out where it is first met, and then the other rows."""
     first: dict[str, int] = {}
     lines = []
-    for trap in traps:
+    for trap in (remark for remark in found if remark.is_trap):
         seen = first.setdefault(trap.name, trap.line)
-        said = trap.warning.replace("`", "") if seen == trap.line else f"as at line {seen}"
+        said = trap.text.replace("`", "") if seen == trap.line else f"as at line {seen}"
         lines.append(f"{file}:{trap.line}: {trap.name}: {said}")
-    if not traps:
-        return f"{file}: none of the guide's traps was found."
+    others: dict[str, Remark] = {}
+    for remark in (remark for remark in found if not remark.is_trap):
+        others.setdefault(remark.name, remark)
+    if others:
+        lines.append("Its other calls, each where it is first met:")
+        lines += [f"  line {each.line}, {each.name}: {each.text}" for each in others.values()]
+    if not first:
+        return "\n".join([f"{file}: none of the guide's traps was found.", *lines])
     return "\n".join([*lines, f"{len(first)} to mind in {file}. For more on one: pyml guide NAME"])
 
 

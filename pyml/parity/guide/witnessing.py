@@ -14,7 +14,7 @@ from pyml.parity.engine.report.text import headline
 from pyml.parity.engine.workers import run_pairs
 from pyml.parity.guide.pairs import pair_for
 from pyml.parity.guide.proof import installed_octave, why_left_out
-from pyml.parity.guide.rows import WITNESSES, Catch, Row, all_rows, witnesses
+from pyml.parity.idioms.rows import WITNESSES, Catch, Row, all_rows, witnesses
 
 _SETTINGS = Settings(seed=1)
 _LONGEST_ANSWER = 70

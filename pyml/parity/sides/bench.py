@@ -29,6 +29,7 @@ class Bench:
     request: Request
     spare_time: Callable[[], None] = lambda: None  # work to do while Octave is busy
     longest_batch: float = 0.0  # in seconds: no case so far took longer, on either side
+    port_channels: tuple[Channel, ...] = ()  # in which the port always runs, innermost
     # What the original has just answered when cases were screened, by the identity of each.
     _screened: dict[int, tuple[Case, Outcome]] = field(default_factory=dict, init=False)
 
@@ -117,7 +118,8 @@ class Bench:
         return self.split(cases, self.port.run(cases, request), None)
 
     def _for_port(self, channels: Sequence[Channel]) -> Request:
-        return replace(self.request.watching(*channels), plots=self.reference.plots)
+        request = self.request.watching(*channels, *self.port_channels)
+        return replace(request, plots=self.reference.plots)
 
     def split(
         self, cases: Sequence[Case], ports: list[Outcome], originals: list[Outcome] | None

@@ -14,7 +14,7 @@ from pyml.parity.core.model import Explanation, Result
 from pyml.parity.core.spec import parse_inputs
 from pyml.parity.guide.lookup import find
 from pyml.parity.guide.pages import pages
-from pyml.parity.guide.rows import all_rows, topics, unproven, witnesses
+from pyml.parity.idioms.rows import all_rows, topics, unproven, witnesses
 from pyml.parity.guide.traps import pattern_in_original, pattern_in_port, pointer
 
 ROWS = all_rows()

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from pyml.parity.cli import commands
-from pyml.parity.guide import rows
+from pyml.parity.idioms import rows
 from pyml.parity.guide.proof import CASES
 from pyml.parity.guide.witnessing import find_witnesses
 

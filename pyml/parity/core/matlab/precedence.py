@@ -10,7 +10,7 @@ from typing import cast
 
 from tree_sitter import Node
 
-_LEVELS = (  # the loosest first
+LOGICAL_LEVELS = (  # the loosest first
     ("boolean_operator", ("||",)),
     ("boolean_operator", ("&&",)),
     ("binary_operator", ("|",)),
@@ -71,7 +71,7 @@ def _is_loose(node: Node) -> bool:
 
 def _grouped(terms: list[Node]) -> Node:
     """It calls itself only for a tighter level, and groups a run of one level from the left."""
-    for kind, operators in _LEVELS:
+    for kind, operators in LOGICAL_LEVELS:
         if places := [place for place, term in enumerate(terms) if term.type in operators]:
             left = _grouped(terms[: places[0]])
             for place, end in itertools.pairwise([*places, len(terms)]):

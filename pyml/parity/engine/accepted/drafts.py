@@ -130,7 +130,9 @@ def _stored(
         with tolerated(Stalled):
             again = bench.probe_port([trial.case for trial in trials])
     for trial, second in zip(trials, again, strict=True):
-        port = snapshot.steady_part(answer_of(trial.port), answer_of(second))
+        # A second call that raised says nothing of which parts of the answer are steady.
+        repeat = trial.port if second.error else second
+        port = snapshot.steady_part(answer_of(trial.port), answer_of(repeat))
         case = trial.case._replace(sample=None)
         yield StoredCase(case, port, answer_of(trial.original), is_failing)
 

@@ -27,6 +27,7 @@ from pyml.parity.core.target import Target
 from pyml.parity.core.values import count_elements, fingerprint
 from pyml.parity.engine.differences.describe import judge_of
 from pyml.parity.engine.differences.groups import Member
+from pyml.parity.engine.differences.recheck import Recheck
 from pyml.parity.engine.differences.traits import facts_of
 from pyml.parity.engine.findings import Findings, Found
 from pyml.parity.engine.phase import Check, Phase
@@ -35,7 +36,6 @@ from pyml.parity.engine.reproduce import counterexample
 from pyml.parity.engine.shorten import shortest
 from pyml.parity.engine.shrink import STEP, Symptom, shrink
 from pyml.parity.explain import diagnose
-from pyml.parity.explain.answers import is_whole
 from pyml.parity.explain.diagnose import Diagnosis
 from pyml.parity.explain.study import Study
 from pyml.parity.inputs import feeds
@@ -54,7 +54,8 @@ def _witness(check: Check, findings: Findings) -> Findings:
     first, *rest = findings.differences
     trials = _first_trials(check.ready, findings)
     _check_output_count(check.ready.judge, [first.ruling.trial, *trials])
-    first = _Examiner(check, findings, first, trials).explained([])
+    examiner = functools.partial(_Examiner, check, findings, trials, Recheck(check, findings))
+    first = examiner(first).explained([])
     done = [first]
     for number, found in enumerate(rest, 1):
         found = _written(check, found, found.ruling.trial)
@@ -62,10 +63,10 @@ def _witness(check: Check, findings: Findings) -> Findings:
         is_wanted = number < _MOST_EXAMINED and len(leaders) < _MOST_EXPLAINED
         if is_wanted and first.diagnosis and not check.ready.effort.is_slow:
             with steps.attempt(_OTHERS, share=0.4):
-                found = _Examiner(check, findings, found, trials).explained(leaders)
+                found = examiner(found).explained(leaders)
         done.append(found)
     with steps.attempt(_OTHERS, share=0.5):
-        done[1:1] = _Examiner(check, findings, first, trials).twin(done)
+        done[1:1] = examiner(first).twin(done)
     with steps.attempt(_OTHERS, share=0.5):
         done += _met_in_shrinking(check, findings, done)
     regrouped = check.ready.bench.port.regrouped if first.signature.kind != "draws" else ""
@@ -104,9 +105,15 @@ class _Examiner:
     """Shrinks and explains one difference, with a judge that sees no other."""
 
     def __init__(
-        self, check: Check, findings: Findings, found: Found, trials: Sequence[Trial]
+        self,
+        check: Check,
+        findings: Findings,
+        trials: Sequence[Trial],
+        recheck: Recheck,
+        found: Found,
     ) -> None:
         self._check, self._findings, self._found, self._trials = check, findings, found, trials
+        self._recheck = recheck
         judge = judge_of(check.ready.judge, found.signature)
         if found.is_one_of_several:
             judge = _within(judge, found.condition)
@@ -137,21 +144,18 @@ class _Examiner:
         if not (found.study and found.diagnosis and found.diagnosis.elsewhere):
             return []
         rulings = self._judge.screen([found.diagnosis.elsewhere[0].case])
-        if found.study.is_cured(rulings[0].trial) or not (ruling := self._judge.settle(rulings)):
+        if not (ruling := self._judge.settle(rulings)):
             return []
         # Shrinking it, or studying its like, would lead back to the first.
         study = self._study(ruling)
         study = replace(study, failing=[study.witness])
-        diagnosis = diagnose.diagnose(study)
+        diagnosis = diagnose.diagnose(study, explains=False)
         lines = _lines(diagnosis)
         if not lines or any(lines & _lines(each.diagnosis) for each in done if each.diagnosis):
             return []
         twin = replace(found, ruling=ruling, id=id_of(found.id), twin=found.id, failing=1)
         twin = replace(twin, members=[Member(ruling.trial, study.difference, ruling)])
-        twin = _diagnosed(_written(self._check, twin, study.witness), diagnosis)
-        # Its study has one case. Many a wrong edit cures one answer that is a flag or a count.
-        is_thin = all(is_whole(answers.original) for answers in study.answers)
-        return [replace(twin, explanations=()) if is_thin else twin]
+        return [_diagnosed(_written(self._check, twin, study.witness), diagnosis)]
 
     def _on_a_witness_of(self, leaders: Sequence[Found]) -> Ruling | None:
         """Returns the ruling on an earlier difference's witness, if that shows this one too."""
@@ -164,7 +168,11 @@ class _Examiner:
         if not leaders or self._found.signature.is_small:
             return None
         for leader in leaders:
-            if leader.study and leader.study.is_cured(study.witness):
+            if (
+                leader.study
+                and leader.diagnosis
+                and leader.diagnosis.cures(leader.study, study.witness)
+            ):
                 return leader
         lines = _lines(diagnose.diagnose(study, explains=False))
         on_its_witness = (each for each in leaders if each.ruling.trial.case is study.witness.case)
@@ -208,6 +216,9 @@ class _Examiner:
             original=_source_of(ready.files, check.target),
             try_cases=lambda cases: labelled(judge.screen(cases)) if cases and is_quick else [],
             passes=self._passes,
+            recheck=functools.partial(
+                self._recheck, replace(self._found, ruling=replace(found, trial=witness))
+            ),
             bench=ready.bench,
             files=ready.files,
             effort=ready.effort,

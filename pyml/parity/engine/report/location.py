@@ -7,11 +7,12 @@ from typing import Any
 
 from pyml.parity.core.location import Location, Place
 from pyml.parity.core.text import on_one_line, shortened
+from pyml.parity.idioms.rows import all_rows
 
 _LONGEST = 110
 _LONGEST_VALUE = 140
 _MOST_CALLERS = 3
-_MOST_DIFF_LINES = 12
+_MOST_DIFF_LINES = 24
 
 
 def label(place: Place) -> str:
@@ -52,6 +53,8 @@ def location_lines(location: Location | None) -> Iterator[str]:
         yield "  The port has no step that gives this value of the original's."
     if location.library:
         yield "  They part inside {} and {}, whose arguments match.".format(*location.library)
+    for row in (row for row in all_rows() if row.name in location.guide) if location.guide else ():
+        yield f"  {row.citation}"
     if location.matched and (port or location.candidates) and port != raised:
         yield f"  Last match: {shortened(location.matched, _LONGEST_VALUE)}"
     if raised:

@@ -202,19 +202,19 @@ def _difference(example: Counterexample, explanations: Sequence[Explanation]) ->
         yield f"Python  {shortened(example.python, _LONGEST_VALUE)}"
     if example.difference.kind != "raised" or not example.python:
         yield shortened(summaries.difference_line(example.difference), 2 * WIDTH)
-    yield from location_lines(example.location)
-    for place, explanation in enumerate(explanations):
+    yield from (located := [*location_lines(example.location)])
+    is_mended = any(explanation.diff for explanation in explanations)
+    for place, explanation in enumerate(explanations[:1] if is_mended else explanations):
         rank = "Also possible" if place else "Likely cause"
         yield f"{rank} ({explanation.cause}): {explanation.evidence}"
         if not place:
             yield from (f"  {line}" for line in diff_lines(explanation.diff))
-        if explanation.remedy:
+        if explanation.remedy and not any(explanation.remedy in line for line in located):
             yield textwrap.indent(explanation.remedy, "  ")
     difference = example.difference
     is_plain = difference.where.startswith("figure") and difference.gap is None  # as a label is
-    is_plain |= bool(example.location and example.location.port)
     if not (explanations or is_plain) and difference.kind in ("value", "shape", "type"):
-        yield "The cause is unknown: no explanation that pyml tests fits the failing cases."
+        yield "The cause is not known."
 
 
 def _introduced(example: Counterexample) -> Iterator[str]:

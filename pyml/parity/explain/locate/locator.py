@@ -6,24 +6,42 @@ a side computed, and a slice holds the events that fed the wrong output of one c
 """
 
 import dataclasses
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from pyml.parity.core.location import Basis, Location
+from pyml.parity.core.location import Basis, Location, Place
 from pyml.parity.core.model import Trial
-from pyml.parity.explain.locate.matching import Grade, Likeness, similarity
+from pyml.parity.explain.locate import calls, offsets
+from pyml.parity.explain.locate.matching import Grade, Likeness, name_of, reads_alike, similarity
+from pyml.parity.explain.locate.numbers import Numbers, same
 from pyml.parity.explain.locate.places import place_of, place_of_line, shown_value
 from pyml.parity.explain.locate.slicing import BackwardSlice
-from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement
+from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, plain
 from pyml.parity.explain.locate.tracing import Tracing
-from pyml.parity.explain.study import Aim, Study
+from pyml.parity.explain.patch import Patch
+from pyml.parity.explain.study import Study
+from pyml.parity.idioms.rows import Row
 
 _MOST_CANDIDATES = 5
 _NEAR = 6  # statements at which every kind of edit is tried
+_MOST_LACKING = 6
+
+
+class Aim(NamedTuple):
+    """A statement of the port at which edits are tried."""
+
+    statement: SourceStatement
+    is_near: bool  # the traces point at it
+    counterpart: SourceStatement | None
 
 
 class Locator:
     def __init__(self, study: Study) -> None:
         self._study = study
-        self._tracing = tracing = Tracing(study)
+        self.tracing = tracing = Tracing(study)
+        self.has_original = any(case.original.events for case in tracing.matching.failing)
         failing = tracing.matching.failing
         witness = next(case for case in failing if case.trial is study.witness)
         self._witness = BackwardSlice(tracing, witness)
@@ -45,8 +63,8 @@ class Locator:
 
         They show a second fault.
         """
-        cases = [] if self._study.cure else self._tracing.matching.failing[1:-1]
-        slices = (self._ordinary, *(BackwardSlice(self._tracing, case) for case in cases))
+        cases = self.tracing.matching.failing[1:-1]
+        slices = (self._ordinary, *(BackwardSlice(self.tracing, case) for case in cases))
         return [sliced.case.trial for sliced in slices if self._are_apart(sliced)]
 
     def _are_apart(self, other: BackwardSlice) -> bool:
@@ -56,91 +74,161 @@ class Locator:
             return False
         return witness.is_right(other.suspects[0].statement)
 
-    @property
+    @cached_property
     def aims(self) -> list[Aim]:
         """The statements at which the repair search is to try edits, the likeliest first."""
         sliced = self._chosen
         near = [e.statement for e in (*sliced.suspects[:_NEAR], *self._witness.suspects[:2])]
         statements = dict.fromkeys([*near, *sliced.statements, *self._witness.statements])
         near += [*statements][len(near) : _NEAR // 2]
-        aims = []
-        # A condition that is right is not edited: that could only skip the fault, not mend it.
-        for statement in (s for s in statements if not self._is_right(s, SiteKind.TEST)):
-            other = self._pair(sliced, statement)[1] if statement in near else None
-            aims.append(
-                Aim(statement.place, statement in near, other.statement.place.text if other else "")
+        pairs = ((s, self._pair(sliced, s)[1] if s in near else None) for s in statements)
+        return [Aim(s, s in near, other.statement if other else None) for s, other in pairs]
+
+    @cached_property
+    def lacking(self) -> list[SourceStatement]:
+        """The original's statements that lead to the wrong value, and that the port has not."""
+        found = [e for sliced in (self._chosen, self._witness) for e in sliced.lacking()]
+        return [*dict.fromkeys(event.site.statement for event in found)][:_MOST_LACKING]
+
+    @cached_property
+    def unported(self) -> list[SourceStatement]:
+        """Those of `lacking` for which the port has no statement at all, not even a wrong one."""
+        matching, case = self.tracing.matching, self._chosen.case
+        stores = (e for e in case.port.events if e.site.kind is SiteKind.STORE and e.value)
+        wrong = {e.site for e in stores if matching.grade(case, e) is Grade.DIFFERS}
+        attempted = {partner.statement for site in wrong if (partner := matching.partner(site))}
+        return [statement for statement in self.lacking if statement not in attempted]
+
+    def calling(self, function: str) -> SourceStatement | None:
+        """Returns the original's statement that calls this function, a lacking one if there is."""
+        ran = (site.statement for site in self._chosen.case.original.of)
+        return next((s for s in (*self.lacking, *ran) if plain(function) in s.words), None)
+
+    def is_offset_by(self, patch: Patch) -> bool:
+        """Whether a patch that cures the output only makes up for a fault that it leaves."""
+        if not self.has_original or self._study.difference.kind == "unraised":
+            return False
+        return offsets.is_offset(self._chosen, self.tracing.with_patch(patch))
+
+    def mended_at(self, patch: Patch, follows: SourceStatement | None) -> Location:
+        """Returns the location of a mend, which may have been read off the original's `follows`."""
+        if self._study.difference.kind in ("mutated", "unraised"):
+            traced = self.location()
+            if traced.port:
+                return traced
+        if statement := next(self._edited_by(patch), None):
+            located = self._at(statement, follows)
+            if patch.only_inserts and follows and located.port:
+                port = dataclasses.replace(located.port, value="")
+                located = dataclasses.replace(located, port=port, library=None, unported=True)
+        else:  # it is a constant of the module, or a statement that did not run
+            original = self.location().original
+            located = Location(
+                follows.place if follows else original,
+                place_of_line(patch.routine.file, patch.lines[0]),
             )
-        return aims
+        return dataclasses.replace(located, basis="edit", raised=self._raised())
 
-    def _is_right(self, statement: SourceStatement, kind: SiteKind) -> bool:
-        """Whether it is of this kind, reads like one of the original's, and gives the same."""
-        slices, matching = {self._witness, self._ordinary}, self._tracing.matching
-        sites = {site for p in slices for site in p.case.port.of if site.statement is statement}
-        own = next((site for site in sites if site.kind is kind), None)
-        partner = own and matching.partner(own)
-        is_like = own and partner and similarity(own, partner) >= Likeness.ALIKE
-        return bool(is_like) and all(sliced.is_right(statement) for sliced in slices)
+    def _edited_by(self, patch: Patch) -> Iterator[SourceStatement]:
+        """Yields the statements that ran and that a patch changes, the most suspected first."""
+        for statement, *_ in self.aims:
+            place = statement.place
+            is_edited = any(place.line <= line <= place.last_line for line in patch.lines)
+            if is_edited and place.file == patch.routine.file:
+                yield statement
 
-    def location(self) -> Location:
-        """Returns the wrong statement with its counterpart, or else a few candidates.
+    def _raised(self) -> Place | None:
+        """Returns where the port raised, if that is the difference."""
+        root = self._chosen.roots[0]
+        has_raised = root.site.kind is SiteKind.FAULT and self._study.difference.kind == "raised"
+        return place_of(root, None, True) if has_raised else None
 
-        Call this after the repair search, whose edits are evidence.
+    def location(self, helped: Sequence[Patch] = ()) -> Location:
+        """Returns the wrong statement by the traces, or else a few candidates.
+
+        `helped` are edits that cure nearly all cases and yet are no mend. They choose a suspect.
         """
         sliced, suspects = self._chosen, self._chosen.suspects
         if self._study.difference.kind == "unraised":
             return self._missing_check()
         fault = sliced.roots[0] if sliced.roots[0].site.kind is SiteKind.FAULT else None
-        raised = (
-            place_of(fault, None, True)
-            if fault and self._study.difference.kind == "raised"
-            else None
-        )
         is_shown = sliced.is_proven or sliced.is_evident
         is_sure = len(suspects) == 1 and (self._agree or is_shown)
         statement = suspects[0].statement if is_sure else None
         basis: Basis = "substitution" if sliced.is_proven else "trace"
-        if edited := self._edited(statement):
-            statement, basis = edited, "edit"
         # A port that stops short leaves values unfinished, which then only seem to differ.
-        elif fault and (sliced.first_wrong is fault or (is_sure and not is_shown)):
+        if fault and (sliced.first_wrong is fault or (is_sure and not is_shown)):
             statement, basis = fault.statement, "conduct"
-        if statement is None:
-            places = [place_of(event, None, True) for event in suspects[:_MOST_CANDIDATES]]
-            original = place_of(sliced.original, sliced.first_wrong) if sliced.original else None
-            candidates = tuple(filter(None, places))
-            matched = self._matched(sliced, sliced.first_wrong)
-            on_witness = sliced is self._witness
-            return Location(
-                original,
-                candidates=candidates,
-                matched=matched,
-                raised=raised,
-                on_witness=on_witness,
-            )
-        return dataclasses.replace(self._at(statement), basis=basis, raised=raised)
+        edited = (s for patch in helped for s in self._edited_by(patch))
+        if not statement and (
+            chosen := next((s for s in edited if s in {e.statement for e in suspects}), None)
+        ):
+            statement, basis = chosen, "trace"
+        if statement and (basis != "trace" or self._parts_at(statement)):
+            return dataclasses.replace(self._at(statement), basis=basis, raised=self._raised())
+        places = [place_of(event, None, True) for event in suspects[:_MOST_CANDIDATES]]
+        return Location(
+            place_of(sliced.original, sliced.first_wrong) if sliced.original else None,
+            candidates=tuple(filter(None, places)),
+            matched=self._matched(sliced, sliced.first_wrong),
+            raised=self._raised(),
+            on_witness=sliced is self._witness,
+        )
 
-    def _at(self, statement: SourceStatement) -> Location:
+    def _parts_at(self, statement: SourceStatement) -> bool:
+        """Whether the statement is seen to give another value than the original's."""
+        pairs = ((each, *self._pair(each, statement)) for each in (self._witness, self._ordinary))
+        return any(event and not _are_equal(each, event, other) for each, event, other in pairs)
+
+    def _at(self, statement: SourceStatement, follows: SourceStatement | None = None) -> Location:
         """Returns the location of this statement, with the values that each side had there.
 
         They are the witness's, unless the ordinary case shows the statement going wrong and it does
-        not.
+        not. Values that are equal are left out, since they would show no parting.
         """
-        pairs = [(each, *self._pair(each, statement)) for each in (self._witness, self._ordinary)]
+        slices = (self._witness, self._ordinary)
+        pairs = [(each, *self._pair(each, statement, follows)) for each in slices]
         sliced, event, other = max(
             ((each, event, other) for each, event, other in pairs if event),
-            key=lambda pair: (pair[0].is_unmatched(pair[1]), pair[2] is not None),
+            key=lambda pair: (not _are_equal(*pair), pair[0].is_unmatched(pair[1]), bool(pair[2])),
         )
-        other = other or sliced.original
-        unported = self._unported(sliced, event, other) if other else None
+        if not follows and (other is None or _are_equal(sliced, event, other)):
+            other = self._instead_of(sliced, event, other)
+        unported = self._unported(sliced, event, other) if other and not follows else None
         shown = unported or other
+        if shown and shown.site.statement.is_function and event.site.kind is not SiteKind.PARAMETER:
+            shown = None  # the original leaves its argument as it is, and so has no line to show
+        original = place_of(shown, None if unported else event) if shown else None
+        port = place_of(event, other, python=True)
+        is_apart = not _are_equal(sliced, event, shown)
+        if original and port and (not is_apart or _read_alike(original.value, port.value)):
+            original, port = (dataclasses.replace(place, value="") for place in (original, port))
+        call = (
+            calls.lacking_call(sliced.matching, sliced.case, shown) if shown and is_apart else None
+        )
+        library = (
+            calls.parting_calls(sliced.matching, sliced.case, shown, event)
+            if shown and call
+            else None
+        )
+        rows = calls.rows_for(call) if call else []
         return Location(
-            original=place_of(shown, None if unported else event) if shown else None,
-            port=place_of(event, other, python=True),
+            original,
+            port,
             matched=self._matched(sliced, event),
-            library=self._library(sliced, event, other) if other else None,
+            library=library,
+            guide=tuple(row.name for row in rows if library or not _has_form_of(row, statement)),
             unported=bool(unported),
             on_witness=sliced is self._witness,
         )
+
+    @staticmethod
+    def _instead_of(sliced: BackwardSlice, event: Event, other: Event | None) -> Event | None:
+        """Returns a value that the port lacks, for an event with an equal counterpart, or none."""
+        lacking = sliced.lacking()
+        alike = (each for each in lacking if reads_alike(event.site, each.site))
+        is_suspect = event.statement in {each.statement for each in sliced.suspects}
+        return next(alike, None) or other or (sliced.original if is_suspect else None)
 
     def _missing_check(self) -> Location:
         """Returns the location for a port that did not raise where the original did.
@@ -159,45 +247,9 @@ class Locator:
         port = place_of(own, None, True) if own and is_like else None
         return Location(original, port, "trace" if port else "")
 
-    def _edited(self, traced: SourceStatement | None) -> SourceStatement | None:
-        """Returns the statement whose edit cures the port; None if that only offsets an earlier
-        fault.
-
-        `traced` is the statement that the traces alone point to, if any.
-        """
-        ranked = [*dict.fromkeys([*self._chosen.statements, *self._witness.statements])]
-        hit = [
-            statement
-            for statement in ranked
-            if any(
-                file == statement.place.file
-                and statement.place.line <= line <= statement.place.last_line
-                for file, line in self._study.edited
-            )
-        ]
-        if traced in hit or not hit:
-            return traced if hit else None
-        sliced = self._chosen
-        first = next((e for e in sliced.case.port.events if e.statement is hit[0]), None)
-        is_after = first is not None and first.time > sliced.first_wrong.time
-        # A value that the original holds too, if elsewhere, is no proof of an earlier fault.
-        value = sliced.first_wrong.value
-        is_after &= sliced.is_evident and not (value and any(sliced.case.in_original.find(value)))
-        has_original = bool(sliced.case.original.events)
-        only_returns = (
-            sliced.first_wrong.site.kind is SiteKind.RESULT and not sliced.first_wrong.parts
-        )
-        is_confirmed = sliced.is_confirmed(hit[0]) and not only_returns
-        if traced and sliced.is_proven and (is_after or is_confirmed):
-            return None
-        if has_original and not only_returns and self._is_right(hit[0], SiteKind.STORE):
-            return None
-        is_ambiguous = len({s.place.line for s in hit}) > 1 and not has_original
-        return None if is_ambiguous else hit[0]
-
     @staticmethod
     def _pair(
-        sliced: BackwardSlice, statement: SourceStatement
+        sliced: BackwardSlice, statement: SourceStatement, follows: SourceStatement | None = None
     ) -> tuple[Event | None, Event | None]:
         """Returns the statement's first unmatched event, and the original's event that it should
         equal.
@@ -208,13 +260,20 @@ class Locator:
             for e in case.port.events
             if e.statement is statement and e.site.kind is not SiteKind.PART
         ]
-        if sliced.first_wrong in own and sliced.original:
-            return sliced.first_wrong, sliced.original
+        original = sliced.original
+        if sliced.first_wrong in own and original and follows in (None, original.site.statement):
+            return sliced.first_wrong, original
         unmatched = (e for e in own if e.value and matching.grade(case, e) is not Grade.MATCHED)
         event = next(unmatched, own[0] if own else None)
         if event is None:
             return None, None
         other = matching.counterpart(case, event)
+        if follows and not (other and other.site.statement is follows):
+            passes = [e for e in case.original.events if e.site.statement is follows]
+            passes = [e for e in passes if e.site.kind is not SiteKind.PART]
+            lacking = next((e for e in passes if matching.lacks(case, e)), [None, *passes][-1])
+            named = (e for e in own if lacking and name_of(e.site) == name_of(lacking.site))
+            return next(named, event), lacking
         if other is None and event.site.kind is SiteKind.FAULT:
             stores = (e for e in case.original.events if e.site.kind is not SiteKind.PART)
             other = max(stores, key=lambda e: similarity(event.site, e.site), default=None)
@@ -266,22 +325,22 @@ class Locator:
                 return f"{shown_value(source, None, True)} (line {place.line} of {place.function})"
         return ""
 
-    def _library(self, sliced: BackwardSlice, event: Event, other: Event) -> tuple[str, str] | None:
-        """Returns the names of two library functions that gave other answers for the same inputs.
 
-        They are each side's first unmatched call in these statements, as `std` and `np.std`.
-        """
-        case, grade = sliced.case, sliced.matching.grade
-        if any(s.value and grade(case, s) is not Grade.MATCHED for s in event.sources):
-            return None
-        own = (e for e in (*event.parts, event) if grade(case, e) is not Grade.MATCHED)
-        others = (e for e in (*other.parts, other) if e.value and not case.is_ported(e))
-        calls = [next(others, None), next(own, None)]
-        for call in calls:
-            if not (call and call.site.call and call.value):
-                return None
-            is_variable = call.site.call in call.frame.writers
-            if is_variable or any(s.site.kind is SiteKind.EXIT for s in call.sources):
-                return None
-        original, port = (call.site.call for call in calls if call)
-        return original, port
+def _are_equal(sliced: BackwardSlice, event: Event, other: Event | None) -> bool:
+    """Whether two events hold the same value, perhaps counted from 0 on the port's side."""
+    if not (other and other.value and event.value):
+        return False
+    from_one = Numbers(event.value.array + 1)
+    is_position = event is not sliced.first_wrong and same(other.value, from_one, 0)
+    return is_position or same(other.value, event.value, sliced.case.ulps)
+
+
+def _read_alike(original: str, port: str) -> bool:
+    """Whether two values would be printed as the same, although they differ further down."""
+    return original.partition(" = ")[2] == port.partition(" = ")[2] != ""
+
+
+def _has_form_of(row: Row, statement: SourceStatement) -> bool:
+    """Whether the port already calls every function that a row's Python does."""
+    called = re.findall(r"(\w+)\(", row.python)
+    return all(re.search(rf"\b{name}\(", statement.place.text) for name in called)

@@ -112,6 +112,8 @@ class Matching:
         self._sites = [site for site in sites if site.kind not in (SiteKind.PART, SiteKind.EXIT)]
         self.grade = functools.cache(self._grade)
         self.partner = functools.cache(self._partner)
+        self._votes = functools.cache(self._votes_for)
+        self._in_step = functools.cache(self._step_beside)
         self._never_alike = functools.cache(self._is_never_alike)
         self._has_equal_site = functools.cache(self._finds_equal_site)
 
@@ -137,17 +139,16 @@ class Matching:
 
         Equal values at the same pass count most, then the name, then the statement's words.
         """
-        votes: dict[ValueSite, float] = collections.defaultdict(float)
-        for case in self._cases:
-            for event in case.port.of.get(site, [])[:_VOTERS]:
-                for equal in case.in_original.find(event.value) if event.value else ():
-                    if equal.ordinal == event.ordinal and event.value:
-                        votes[equal.site] += 1 if event.value.is_distinctive else _WEAK_VOTE
+        if in_step := self._in_step(site):
+            return in_step
+        votes = self._votes(site)
         name, best, most = name_of(site), None, 0.0
         for other in self._sites:
             if other.kind is not site.kind and not (site.kind in _NAMED and other.kind in _NAMED):
                 continue
             if other.kind is SiteKind.PARAMETER and not site.statement.is_function:
+                continue
+            if self._is_taken(other, site):
                 continue
             is_named = bool(name) and name == name_of(other)
             if other.starts_pass != site.starts_pass and not (is_named or votes[other] >= 1):
@@ -161,6 +162,65 @@ class Matching:
                 )
                 best, most = (other, score) if score > most else (best, most)
         return best
+
+    def lacks(self, case: TracedTrial, original: Event) -> bool:
+        """Whether the port has no step that gives this value of the original's.
+
+        A plain value, such as 0 or true, counts only at a site that stands for the original's.
+        """
+        if original.value and original.value.is_distinctive:
+            return not case.is_ported(original)
+        equals = case.in_port.find(original.value) if original.value else case.port.events
+        sites = {event.site for event in equals if event.site.kind is not SiteKind.PART}
+        return all(self.partner(site) is not original.site for site in sites)
+
+    def _votes_for(self, site: ValueSite) -> dict[ValueSite, float]:
+        """Returns how often each of the original's sites had this one's value at the same pass."""
+        votes: dict[ValueSite, float] = collections.defaultdict(float)
+        for case in self._cases:
+            for event in case.port.of.get(site, [])[:_VOTERS]:
+                for equal in case.in_original.find(event.value) if event.value else ():
+                    if equal.ordinal == event.ordinal and event.value:
+                        votes[equal.site] += 1 if event.value.is_distinctive else _WEAK_VOTE
+        return votes
+
+    def _is_taken(self, other: ValueSite, site: ValueSite) -> bool:
+        """Whether another store of the port's gives just this value, and reads more like it."""
+        takers = self._takers.get(other, ())
+        return site not in takers and any(
+            similarity(taker, other) > similarity(site, other) and site.kind is SiteKind.STORE
+            for taker in takers
+        )
+
+    @cached_property
+    def _takers(self) -> dict[ValueSite, list[ValueSite]]:
+        """For a store of the original's, those of the port that equal it in every failing case."""
+        takers = collections.defaultdict(list)
+        stores = {s: None for case in self._cases for s in case.port.of if s.kind is SiteKind.STORE}
+        for site in stores:
+            for other, votes in self._votes(site).items():
+                if votes >= 1 and all(self._ends_alike(c, site, other) for c in self.failing):
+                    takers[other].append(site)
+        return takers
+
+    @staticmethod
+    def _ends_alike(case: TracedTrial, site: ValueSite, other: ValueSite) -> bool:
+        own, others = case.port.of.get(site), case.original.of.get(other)
+        return case.alike(others[-1], own[-1]) if own and others else not (own or others)
+
+    def _step_beside(self, site: ValueSite) -> ValueSite | None:
+        """Returns the original's site at the same step, if both build a variable in like steps.
+
+        Values would mislead there: after one wrong `y = y + 1`, y may equal another step's.
+        """
+        case = next((case for case in self._cases if site in case.port.of), None)
+        if case is None or site.kind is not SiteKind.STORE or not name_of(site):
+            return None
+        own, others = (_steps_of(site, trace) for trace in (case.port, case.original))
+        if len(own) != len(others) or len(own) < 2:
+            return None
+        likes = sum(similarity(*pair) >= Likeness.SAME for pair in zip(own, others, strict=True))
+        return others[own.index(site)] if 2 * likes > len(own) else None
 
     def _finds_equal_site(self, site: ValueSite, case: TracedTrial) -> bool:
         """Whether some site of the original has the same series as this one, and not by chance.
@@ -189,6 +249,8 @@ class Matching:
         other = None if site.kind is SiteKind.PART else self.counterpart(case, event)
         if other and (case.alike(other, event) or _is_noise(other, event)):
             return Grade.DOUBTFUL if self._miscounts(case, event, other) else Grade.MATCHED
+        if other and other.value and self._in_step(site) and not site.is_partial:
+            return Grade.DIFFERS
         is_whole = case.is_complete(event) or not site.is_partial
         has_equal_site = is_whole and self._has_equal_site(site, case)
         equals = case.in_original.find(value)
@@ -249,6 +311,13 @@ class Matching:
         ends = trace.loop_ends[event.site.statement]
         place = bisect.bisect(ends, event.time, key=lambda end: end.time)
         return ends[place].raw if place < len(ends) else None
+
+
+def _steps_of(site: ValueSite, trace: ValueTrace) -> list[ValueSite]:
+    """Returns the stores to this site's variable in a function of its name, as they first ran."""
+    stores = (other for other in trace.of if other.kind is SiteKind.STORE)
+    name, function = name_of(site), _function(site)
+    return [other for other in stores if name_of(other) == name and _function(other) == function]
 
 
 def _is_computed_elsewhere(

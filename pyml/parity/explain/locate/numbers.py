@@ -100,17 +100,25 @@ def alike(original: Numbers, port: Numbers, ulps: float) -> bool:
     return any(_alike(array, port.array, ulps) for array in original.layouts(port.array.shape))
 
 
+def same(original: Numbers, port: Numbers, ulps: float) -> bool:
+    """Whether the values are within `ulps` of each other as they stand."""
+    if original.array.shape != port.array.shape:
+        return False
+    ulps = max(ulps, _SINGLE_ULPS * original.is_single)
+    return bool(close(original.array, port.array, ulps, normwise=True).all())
+
+
 def _alike(original: Array, port: Array, ulps: float) -> bool:
     """Whether arrays of one shape are close, or the original's is the port's plus one."""
-    same = close(original, port, ulps, normwise=True)
-    if same.all():
+    is_close = close(original, port, ulps, normwise=True)
+    if is_close.all():
         return True
     is_index = (original == port + 1) & (port.real % 1 == 0) & (port.real >= -1)
     if (is_index | ((original == 0) & (port == 0))).all():  # with places not yet filled
         return True
     # A table may hold positions in some of its columns.
     axes = (None, 0, 1) if port.ndim == 2 else (None,)
-    return any(np.all(is_index.all(axis) | same.all(axis)) for axis in axes)
+    return any(np.all(is_index.all(axis) | is_close.all(axis)) for axis in axes)
 
 
 class ValueIndex(Generic[T]):

@@ -5,7 +5,7 @@ import operator
 import pathlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from pyml.parity.sides.side import OctaveChannel
 _TEXT = re.compile(QUOTED)
 _PATH = re.compile(r"(?<![\w.])[A-Za-z]\w*(?:\.[A-Za-z]\w*)*")
 _BARE_LOGIC = re.compile(r"(?<![|&])[|&](?![|&])")
-_OPERATORS = ("binary_operator", "comparison_operator")
+_OPERATORS = ("binary_operator", "comparison_operator", "postfix_operator")
 _JUMPS = ("return_statement", "break_statement", "continue_statement")
 _CHILDREN = operator.attrgetter("named_children")
 _LONGEST_TABLE = 2000  # bytes: a longer matrix is data
@@ -148,8 +148,8 @@ class _OriginalRewriter:
                 path = tuple(found[0].split("."))
                 is_partial = found[0] != written
                 reads = _reads(node if is_partial or self._parsed.update(node) else right)
-                call = _callee(right)
-                site = ValueSite(SiteKind.STORE, statement, found[0], reads, path, is_partial, call)
+                site = ValueSite(SiteKind.STORE, statement, found[0], reads, path, is_partial)
+                site = site if is_partial else self._as_call(site, right)
                 probes.append(self._probe(site, found[0]))
                 for guard in statement.guards:
                     guard.controls.add(path)
@@ -208,13 +208,18 @@ class _OriginalRewriter:
         if node.type == "arguments" and any(parser.descendants(node, "end_keyword")):
             return
         is_field = node.parent is not None and node.parent.type == "field_expression"
-        if with_itself and (_is_operation(node) or (_callee(node) and not is_field)):
-            text = self._parsed.written(node)
-            self._wrap(
-                node, ValueSite(SiteKind.PART, statement, text, _reads(node), call=_callee(node))
-            )
+        is_list = node.type == "matrix" and bool(node.named_children)  # `x(k) = []` deletes
+        if with_itself and (_is_operation(node) or is_list or (_callee(node) and not is_field)):
+            site = ValueSite(SiteKind.PART, statement, self._parsed.written(node), _reads(node))
+            self._wrap(node, self._as_call(site, node))
         for child in node.named_children:
             self._probe_operations(child, statement, node.type != "function_call")
+
+    def _as_call(self, site: ValueSite, node: Node) -> ValueSite:
+        """Returns the site with the function and the arguments of this node, if it is a call."""
+        given = (n for n in parser.inside(node, "arguments") if n.type not in ("string", "lambda"))
+        arguments = tuple(text for text in map(self._parsed.written, given) if text != "[]")
+        return replace(site, call=_callee(node), arguments=arguments) if _callee(node) else site
 
     def _statement(
         self,
@@ -234,7 +239,7 @@ class _OriginalRewriter:
         name = name or (function.place.function if function else "")
         lines = parsed.line(node), parsed.line(end - 1)
         place = Place(str(parsed.file), *lines, text.decode(errors="replace"), name)
-        return SourceStatement(place, function, guards, _reads(last))
+        return SourceStatement(place, function, guards, _reads(last), syntax=(parsed, node))
 
     def _number(self, site: ValueSite) -> int:
         """Registers a site, and returns the number by which its probe names it."""

@@ -128,13 +128,14 @@ class PortRewriter:
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
             is_plain = isinstance(targets[0], ast.Name) and not isinstance(node, ast.AugAssign)
             reads = _reads(node.value) if is_plain else statement.reads
-            stores = self._stores(targets, statement, reads, _callee(node.value))
+            stores = self._stores(targets, statement, reads, node.value)
             is_field = (
                 isinstance(node, ast.Assign) and len(targets) == 1 and len(_path(targets[0])) > 1
             )
             node.value = self._parts(node.value, statement, not (is_plain or is_field))
             if is_field:  # seen on its way in, where it can be swapped, and with no second look
                 probe: Any = stores.pop()
+                probe.value.func.attr = "storing"
                 probe.value.args[1] = node.value
                 node.value = probe.value
             return stores
@@ -150,17 +151,19 @@ class PortRewriter:
             node.value = self._parts(call, statement, False)
             site = self._site(SiteKind.STORE, statement, reads=statement.reads)
             return stores or [ast.Expr(probe_call("saw", site))]
+        elif isinstance(node, ast.Delete):
+            return [ast.Expr(probe_call("saw", self._site(SiteKind.STORE, statement)))]
         return []
 
     def _stores(
-        self, targets: Any, statement: SourceStatement, reads: tuple[Path, ...], call: str = ""
+        self, targets: Any, statement: SourceStatement, reads: tuple[Path, ...], value: Any = None
     ) -> list[ast.stmt]:
         """Returns a probe for each variable that these targets of an assignment set."""
         probes: list[ast.stmt] = []
         for target in targets:
             if isinstance(target, ast.Tuple | ast.List | ast.Starred):
                 inner = getattr(target, "elts", None) or [getattr(target, "value", None)]
-                probes += self._stores(inner, statement, reads, call)
+                probes += self._stores(inner, statement, reads, value)
                 continue
             whole = target
             while not _path(whole) and isinstance(whole, ast.Subscript | ast.Attribute):
@@ -168,8 +171,9 @@ class PortRewriter:
             if not (path := _path(whole)):
                 continue
             name = ast.unparse(whole)
+            call = self._call(value if whole is target else None)
             site = self._site(
-                SiteKind.STORE, statement, name, reads, path, whole is not target, call
+                SiteKind.STORE, statement, name, reads, path, whole is not target, **call
             )
             for guard in statement.guards:
                 guard.controls.add(path)
@@ -199,7 +203,7 @@ class PortRewriter:
             node.values = [self._returned(n, statement, (*path, key)) for key, n in named]
             return node
         name = ast.unparse(node) if _path(node) else path[-1] if path[-1].isidentifier() else ""
-        site = self._site(SiteKind.RESULT, statement, name, _reads(node), path, call=_callee(node))
+        site = self._site(SiteKind.RESULT, statement, name, _reads(node), path, **self._call(node))
         return probe_call("saw", site, self._parts(node, statement, False))
 
     def _parts(self, node: Any, statement: SourceStatement, is_whole: bool = True) -> Any:
@@ -212,9 +216,9 @@ class PortRewriter:
         ):
             return node
         site = None
-        if is_whole and isinstance(node, _PARTS):
+        if is_whole and _is_part(node):
             text = self._text(node)
-            site = self._site(SiteKind.PART, statement, text, _reads(node), call=_callee(node))
+            site = self._site(SiteKind.PART, statement, text, _reads(node), **self._call(node))
         if isinstance(node, ast.Attribute) and ast.unparse(node) in ("np.empty", "np.empty_like"):
             node.attr = node.attr.replace("empty", "zeros")  # as the original's array starts
         for name, child in ast.iter_fields(node):
@@ -247,6 +251,21 @@ class PortRewriter:
         self._made.statements.append(statement)
         return statement
 
+    def _call(self, node: Any) -> dict[str, Any]:
+        """Returns the fields of a site that describe a call; none for any other node."""
+        if not isinstance(node, ast.Call):
+            return {}
+        given = [a for a in node.args if not isinstance(getattr(a, "value", None), str)]
+        if isinstance(function := node.func, ast.Attribute):
+            root = (*_path(function.value), "")[0]
+            is_method = root not in self._definition.function.__globals__
+            given = [function.value] * is_method + given
+        return {
+            "call": _callee(node),
+            "arguments": tuple(map(self._text, given)),
+            "options": tuple(self._text(keyword.value) for keyword in node.keywords),
+        }
+
     def _text(self, node: Any) -> str:
         lines = self._lines[node.lineno - 1 : node.end_lineno]
         lines[-1] = lines[-1][: node.end_col_offset]
@@ -256,6 +275,12 @@ class PortRewriter:
         """Registers a site, and returns the number by which its probe names it."""
         self._made.sites.append(ValueSite(*fields, **named))
         return len(self._made.sites) - 1
+
+
+def _is_part(node: ast.AST) -> bool:
+    """Whether an expression's value is worth a record: a transpose or a list may be an argument."""
+    is_list = isinstance(node, ast.List) and bool(node.elts)
+    return isinstance(node, _PARTS) or is_list or getattr(node, "attr", "") == "T"
 
 
 def _saw(method: str, site: int, name: str) -> ast.Call:

@@ -6,6 +6,7 @@ event at which the original's value, put in its place, cures the port.
 """
 
 import collections
+import itertools
 import math
 import re
 from collections.abc import Callable, Iterable
@@ -22,7 +23,7 @@ from pyml.parity.explain.locate.matching import (
 )
 from pyml.parity.explain.locate.probes import RESULT
 from pyml.parity.explain.locate.swaps import Proof, first_proven
-from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, TracedFrame
+from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, TracedFrame, plain
 from pyml.parity.explain.locate.tracing import Tracing
 
 _LATEST = 4  # weak matches, and unmatched conditions, that are tried in each step back
@@ -48,7 +49,8 @@ class BackwardSlice:
         beside = self.matching.counterpart(case, self.first_wrong) if proof or differs else None
         if proof and not (beside and reads_alike(self.first_wrong.site, beside.site)):
             beside = proof.original
-        self.original = beside or self._original_result()
+        is_fault = self.first_wrong.site.kind is SiteKind.FAULT
+        self.original = beside or (None if is_fault else self._original_output())
 
     def _first_differing(self, feeding: list[Event]) -> Event | None:
         """Returns the earliest of these events that differs from its counterpart.
@@ -156,6 +158,27 @@ class BackwardSlice:
                 queue += sorted(event.sources, key=self._is_confirmed)
         rest = _ancestors(self.roots, self.is_unmatched) + self.case.port.events
         return [*dict.fromkeys(event.statement for event in feeding + rest)]
+
+    def lacking(self) -> list[Event]:
+        """Returns the original's steps that the port lacks, back from its first wrong value.
+
+        Where the port raised, or no value is known to be wrong, they are the first that it lacks.
+        """
+        kinds = (SiteKind.STORE, SiteKind.TEST)
+
+        def is_lacking(event: Event) -> bool:
+            return event.site.kind in kinds and self.matching.lacks(self.case, event)
+
+        def is_followed(event: Event) -> bool:
+            return is_lacking(event) or event.site.kind is SiteKind.EXIT
+
+        events = self.case.original.events
+        if self.case.trial.original.error:
+            return [event for event in events if event.site.kind is SiteKind.TEST][-1:]
+        behind = _ancestors([self.original], is_followed)[::-1] if self.original else []
+        firsts = (own[0] for own in self.case.original.of.values())
+        rest = itertools.islice(filter(is_lacking, firsts), _LATEST)
+        return [event for event in (*behind, *rest) if event.site.kind in kinds]
 
     def is_confirmed(self, statement: SourceStatement) -> bool:
         """Whether each value that a statement stored is the original's, and not by chance."""
@@ -297,12 +320,26 @@ class BackwardSlice:
         is_named = self._study.bench.request.by_name
         slot = [output.root] if is_named else [str(output.slot)] * (len(roots) > 1)
         results = self._writers(frame, (RESULT, *slot)) or [*frame.sources([(RESULT,)])]
-        return results or events[-1:]
+        return [self._behind_a_return(event) for event in results] or events[-1:]
 
-    def _original_result(self) -> Event | None:
+    def _behind_a_return(self, result: Event) -> Event:
+        """Returns the store of a variable that is returned as it is, unless another was meant."""
+        field = result.site.reads[0] + self._fields() if result.site.reads else ()
+        stores = [
+            s for s in result.sources if (path := s.site.writes) and path == field[: len(path)]
+        ]
+        latest = max(stores, key=lambda store: store.time, default=result)
+        wanted = self._original_output()
+        is_meant = name_of(result.site) == plain(self._study.outputs[0].root)
+        is_meant |= bool(wanted and wanted.value and not self.case.is_ported(wanted))
+        is_variable = [(result.site.name,)] == [*result.site.reads] and not result.parts
+        is_variable &= not (self._fields() and latest.site.writes != field)
+        return latest if is_variable and is_meant and latest.site.kind is SiteKind.STORE else result
+
+    def _original_output(self) -> Event | None:
         """Returns the original's last store to the output that differs."""
         events, output = self.case.original.events, self._study.outputs[0]
-        if not events or self.first_wrong.site.kind is SiteKind.FAULT or output.channel:
+        if not events or output.channel:
             return None
         results = self._writers(events[-1].frame, (output.root,))
         return max((e for e in results if e.site.writes), key=lambda e: e.time, default=None)
@@ -311,8 +348,12 @@ class BackwardSlice:
         """Returns the events that set this variable, or only its field that differs if one is
         named.
         """
+        return [*frame.sources([(*path, *self._fields())])]
+
+    def _fields(self) -> tuple[str, ...]:
+        """Returns the fields of the output that lead to the difference."""
         fields = re.match(r"\w*((?:\.\w+)*)", self._study.difference.where)
-        return [*frame.sources([(*path, *(fields[1] if fields else "").split(".")[1:])])]
+        return tuple((fields[1] if fields else "").split(".")[1:])
 
 
 def _latest(events: Iterable[Event]) -> list[Event]:

@@ -2,13 +2,17 @@
 
 import collections
 import enum
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from tree_sitter import Node
+
 from pyml.parity.core.location import Place
+from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.explain.locate.numbers import Numbers, numbers_of
 
 MOST_PER_SITE = 300  # values kept of one site in one call
@@ -46,6 +50,7 @@ class SourceStatement:
     is_function: bool = False
     controls: set[Path] = field(default_factory=set)  # what its body may assign
     jumps: bool = False  # its body may skip what follows it
+    syntax: tuple[Parsed, Node] | None = None  # of a statement of the original
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -63,6 +68,8 @@ class ValueSite:
     writes: Path = ()
     is_partial: bool = False  # it sets some elements, and its value is the whole variable
     call: str = ""  # the function whose result it is
+    arguments: tuple[str, ...] = ()  # of that call, as they are written, but for texts and options
+    options: tuple[str, ...] = ()  # the values of its keywords
     starts_pass: bool = False  # of a loop
 
 
@@ -126,6 +133,17 @@ class Event:
         """
         passes_it = self.frame.caller if self.site.kind is SiteKind.PARAMETER else None
         return passes_it or self.site.statement
+
+    def named(self, text: str) -> "Event | None":
+        """Returns the event of a part of its statement, or of a variable that it read."""
+        held = (*self.parts, *(source for source in self.sources if source.site.writes))
+        found = next((event for event in held if event.site.name == text), None)
+        is_bracketed = text.startswith("(") and text.endswith(")")
+        return self.named(text[1:-1].strip()) if is_bracketed and not found else found
+
+
+def value_of(event: Event | None) -> Numbers | None:
+    return event.value if event else None
 
 
 class ValueTrace:
@@ -206,6 +224,7 @@ class ValueTrace:
                 frame.fields[path[1]] = event
 
 
+@functools.lru_cache(maxsize=8192)
 def plain(name: str) -> str:
     """Returns a name as both languages would spell it: `nSteps` and `n_steps` both give
     `nsteps`.

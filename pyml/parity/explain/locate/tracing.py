@@ -16,6 +16,7 @@ from pyml.parity.explain.locate.matching import (
 from pyml.parity.explain.locate.original import OriginalTracer
 from pyml.parity.explain.locate.port import PortTracer
 from pyml.parity.explain.locate.trace import ValueTrace
+from pyml.parity.explain.patch import Patch
 from pyml.parity.explain.study import Study, size_of
 
 _EPS = 2.0**-52
@@ -43,6 +44,18 @@ class Tracing:
         failing = [case for case in traced if case.trial.difference]
         self.passing = [case for case in traced if not case.trial.difference]
         self.matching = Matching(failing, self.passing)
+
+    def with_patch(self, patch: Patch) -> Matching:
+        """Returns the matching of the same cases, with the port traced as a patch leaves it."""
+        tracer = PortTracer(self.study.bench.port.loaded, patch)
+        cases = [*self.matching.failing, *self.passing]
+        outcomes = self.study.sandbox.run([(patch.prepare, case.trial) for case in cases], tracer)
+        again = [
+            TracedTrial(case.trial, case.original, outcome.channels[tracer.name], case.ulps)
+            for case, outcome in zip(cases, outcomes, strict=True)
+        ]
+        count = len(self.matching.failing)
+        return Matching(again[:count], again[count:])
 
     def _traced(self, trials: Sequence[Trial], parts: bool | None) -> list[TracedTrial]:
         """Returns the traces of the cases that tracing does not disturb; none unless the witness is

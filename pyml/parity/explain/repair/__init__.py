@@ -1,68 +1,77 @@
-"""Explanations from editing a copy of the port: the edit that cures it names the cause."""
+"""The edit that mends a port, if one is found. It is the best evidence of a cause and a line."""
 
-import ast
-import math
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from pyml.parity.compare.rough import distance
+from pyml.parity.compare.signature import signature_of
 from pyml.parity.core.model import Trial
 from pyml.parity.core.values import Array, flatten
-from pyml.parity.explain.causes import Cause, Finding, Strength
+from pyml.parity.explain.causes import Cause, Finding, Strength, share
+from pyml.parity.explain.locate.locator import Locator
+from pyml.parity.explain.locate.trace import SourceStatement
+from pyml.parity.explain.patch import Patch
 
 # Importing these registers their edits.
-from pyml.parity.explain.repair import constants, indices, options, rewrites, statements, tokens  # noqa: F401
-from pyml.parity.explain.repair.search import RepairSearch, Variant
-from pyml.parity.explain.repair.sites import Tier
+from pyml.parity.explain.repair import (  # noqa: F401
+    blocks,
+    constants,
+    guided,
+    indices,
+    options,
+    rewrites,
+    statements,
+    tokens,
+)
+from pyml.parity.explain.repair.search import Repair, RepairSearch
+from pyml.parity.explain.repair.sites import Replacement
 from pyml.parity.explain.repair.wording import change_between
 from pyml.parity.explain.study import Study
 
 
-def small_edit(study: Study) -> Iterator[Finding]:
-    """Yields a finding for each small edit of the port that removes the difference."""
-    readings = []
-    for variant, cured, kept, broken in RepairSearch(study).repairs() if study.can_compare else ():
-        routine, text, edit = variant.routine, variant.text, variant.edit
-        study.edited.append((routine.file, _constant_line(variant) or routine.changed_line(text)))
-        study.cure = study.cure or partial(routine.install, text)
-        change = change_between(routine.parsed(routine.spliced(())), routine.parsed(text))
-        evidence = f"With {change}, the difference goes in {cured}"
-        if broken:
-            evidence += f", but inputs smaller than the witness then differ ({broken} seen)."
-        else:
-            evidence += f", and {kept} that agreed still do." if kept > 1 else "."
-        (outcome,) = study.sandbox.run([(partial(routine.install, text), study.witness)])
-        if distance(study.outputs, study.witness, outcome, strict=True).gap == math.inf:
-            evidence += " The answer must then be cast to the original's class."
-        is_known = edit.causes != "other" or variant.tier is not Tier.TOKEN
-        strength = Strength.REPAIR if is_known and edit.text != "False" else Strength.EDIT
-        cause, *others = edit.causes.split()
-        if (
-            study.difference.kind == "shape"
-            and "keepdims=False" in edit.text
-            and cause == "broadcast"
-        ):
-            cause, others = "shape", [cause]
-        if cause == "nan-handling" and not _involves_nan(study.witness):
-            cause = "default-differs"  # np.fmax also mends np.max(x, 0), where 0 is an axis
-        yield Finding(Cause.labelled(cause), strength, evidence, edit.remedy, routine.diff(text))
-        readings += [Finding(Cause.labelled(other), Strength.REPAIR, evidence) for other in others]
-    yield from readings
+class Mend(NamedTuple):
+    patch: Patch
+    finding: Finding
+    follows: SourceStatement | None  # the original's statement that it was read off
 
 
-def _constant_line(variant: Variant) -> int:
-    """Returns the line at which the module sets the constant that this edit replaces; else 0."""
-    routine, (start, end, new) = variant.routine, variant.splices[0]
-    name = routine.text[start:end].decode()
-    # An offset for a column's number, say, is as likely the wrong name as the wrong number.
-    if not isinstance(routine.scope.get(name), float):
-        return 0
-    if new.strip("()").isidentifier() or name in new:
-        return 0
-    settings = (node for node in ast.parse(routine.text).body if isinstance(node, ast.Assign))
-    return next((node.lineno for node in settings if ast.unparse(node.targets[0]) == name), 0)
+def find_mend(study: Study, locator: Locator | None) -> tuple[Mend | None, Sequence[Patch]]:
+    """Returns an edit with which the whole difference goes where it arises, and nothing new comes.
+
+    It also returns the edits that fell short of that. They are never shown, but point at a line.
+    """
+    search = RepairSearch(study, locator)
+    repair = search.repair() if study.can_edit else None
+    return repair and _mend(study, locator, repair), search.helped
+
+
+def _mend(study: Study, locator: Locator | None, repair: Repair) -> Mend:
+    (patch, edit), (failing, others) = repair
+    change = change_between(patch.old, patch.tree())
+    evidence = f"With {change}, the difference goes in {share(failing, failing)}"
+    evidence += f", and nothing new appears in {others:,} more." if others > 1 else "."
+    cause = _cause(study, edit)
+    remedy = edit.row.citation if edit.row else edit.remedy
+    remedy = remedy or (cause.value if cause is edit.cause else "")
+    follows = edit.follows or (locator.calling(edit.row.head) if locator and edit.row else None)
+    return Mend(patch, Finding(cause, Strength.MEND, evidence, remedy, patch.diff()), follows)
+
+
+def _cause(study: Study, edit: Replacement) -> Cause:
+    """Returns the cause that an edit stands for, unless the difference itself says otherwise."""
+    if study.difference.kind == "mutated":
+        return Cause.IN_PLACE
+    cause = edit.cause
+    if cause is Cause.BROADCAST and study.difference.kind == "shape":
+        return Cause.SHAPE
+    if cause in (Cause.OTHER, Cause.IN_PLACE) and signature_of(study.difference).is_small:
+        return Cause.PRECISION
+    if edit.row:
+        cause = Cause.labelled(edit.row.causes[0]) if edit.row.causes else Cause.DEFAULT_DIFFERS
+    if cause is Cause.NAN_HANDLING and not _involves_nan(study.witness):
+        return Cause.DEFAULT_DIFFERS  # np.fmax also mends np.max(x, 0), where 0 is an axis
+    return cause
 
 
 def _involves_nan(trial: Trial) -> bool:

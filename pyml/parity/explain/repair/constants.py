@@ -4,10 +4,12 @@ import ast
 import math
 from collections.abc import Iterator
 
+from pyml.parity.explain.causes import Cause
 from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor
 
 _GUARD = 1e-4  # a number this small is probably there to guard against 0
 _NEAR = 2e-3  # the relative error of a constant that is cut short, as 3.14 is
+_NO_GUARD = "The original has no such guard: drop it, or add it there too."
 _KNOWN = {
     "np.pi": math.pi,
     "2 * np.pi": 2 * math.pi,
@@ -36,7 +38,7 @@ def short_constant(site: EditSite) -> Iterator[Replacement]:
     if number := _number_not_in_original(site):
         for text, value in (_KNOWN | {repr(n): n for n in sorted(site.original.numbers)}).items():
             if 0 < abs(number - value) < _NEAR * value:
-                yield Replacement("precision", text, "Write the constant in full.")
+                yield Replacement(Cause.PRECISION, text, "Write the constant in full.")
 
 
 @editor(Tier.TRAP, ast.Constant, ast.Name, ast.Attribute)
@@ -47,17 +49,23 @@ def added_guard(site: EditSite) -> Iterator[Replacement]:
         "tiny",
         "epsilon",
     ):
-        called = site.call(site.above)
-        limits = called and called.name in ("clip", "maximum", "max", "fmax")
         compares = isinstance(site.above, ast.Compare)
         if compares and site.loop:
             yield Replacement(
-                "precision", "0.0", "The port stops sooner than the original: use its rule."
+                Cause.PRECISION, "0.0", "The port stops sooner than the original: use its rule."
             )
             return
-        causes = "precision other" if limits else "boundary precision" if compares else "precision"
+        if (
+            isinstance(site.above, ast.BinOp)
+            and isinstance(site.above.op, ast.Add)
+            and site.above.right is site.node
+        ):
+            rest = f"({site.text(site.above.left)})"
+            yield Replacement(Cause.PRECISION, rest, _NO_GUARD, True, site.span(site.above))
         yield Replacement(
-            causes, "0.0", "The original has no such guard: drop it, or add it there too."
+            Cause.BOUNDARY if compares else Cause.PRECISION,
+            "0.0",
+            _NO_GUARD,
         )
 
 
@@ -70,9 +78,8 @@ def other_constant(site: EditSite) -> Iterator[Replacement]:
         )
         for value in nearest[:3]:
             text = repr(value).removesuffix(".0")
-            causes = "other boundary" if isinstance(site.above, ast.Compare) else "other"
             yield Replacement(
-                "precision" if max(number, value) <= _GUARD else causes,
+                Cause.PRECISION if max(number, value) <= _GUARD else Cause.OTHER,
                 text,
                 "Use the original's constant.",
             )

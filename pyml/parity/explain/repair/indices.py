@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from pyml.parity.explain.causes import Cause
 from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor, rewrite
 
 rewrite(
@@ -26,14 +27,14 @@ def slice_ends(site: EditSite) -> Iterator[Replacement]:
         moved_start, moved_stop = (_plus(site, end, by) if end else "" for end in (lower, upper))
         if upper:
             yield Replacement(
-                "range-end", f"{start}:{'' if (stop, by) == ('-1', 1) else moved_stop}{stride}"
+                Cause.RANGE_END, f"{start}:{'' if (stop, by) == ('-1', 1) else moved_stop}{stride}"
             )
         if lower:
-            yield Replacement("index-base range-end", f"{moved_start}:{stop}{stride}")
+            yield Replacement(Cause.INDEX_BASE, f"{moved_start}:{stop}{stride}")
         if lower and upper:
-            yield Replacement("index-base", f"{moved_start}:{moved_stop}{stride}")
+            yield Replacement(Cause.INDEX_BASE, f"{moved_start}:{moved_stop}{stride}")
     if lower and not upper:
-        yield Replacement("range-end", f"{start}:-1{stride}")
+        yield Replacement(Cause.RANGE_END, f"{start}:-1{stride}")
 
 
 @editor(Tier.SLIP, ast.Call)
@@ -51,9 +52,11 @@ def range_ends(site: EditSite) -> Iterator[Replacement]:
             _plus(site, lower[0], by) if lower else str(by),
             _plus(site, upper, by),
         )
-        yield Replacement("range-end", f"{name}({f'{start}, ' * bool(lower)}{moved_stop}{rest})")
-        yield Replacement("index-base", f"{name}({moved_start}, {moved_stop}{rest})")
-        yield Replacement("range-end index-base", f"{name}({moved_start}, {stop}{rest})")
+        yield Replacement(
+            Cause.RANGE_END, f"{name}({f'{start}, ' * bool(lower)}{moved_stop}{rest})"
+        )
+        yield Replacement(Cause.INDEX_BASE, f"{name}({moved_start}, {moved_stop}{rest})")
+        yield Replacement(Cause.RANGE_END, f"{name}({moved_start}, {stop}{rest})")
 
 
 @editor(
@@ -69,7 +72,9 @@ def range_ends(site: EditSite) -> Iterator[Replacement]:
 def by_one(site: EditSite) -> Iterator[Replacement]:
     """Yields an index, a counter or a divisor plus one and minus one."""
     if cause := _off_by_one_cause(site):
-        yield from (Replacement(cause, _plus(site, site.node, by)) for by in (1, -1))
+        yield from (
+            Replacement(Cause.labelled(cause), _plus(site, site.node, by)) for by in (1, -1)
+        )
 
 
 def _off_by_one_cause(site: EditSite) -> str:

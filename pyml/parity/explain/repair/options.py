@@ -2,14 +2,12 @@
 
 import ast
 import functools
-import inspect
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from pyml.parity.explain.locate.trace import plain
+from pyml.parity.explain.causes import Cause
 from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, WrittenCall, editor
 from pyml.parity.sides.port.signatures import signature_of
 
@@ -34,14 +32,14 @@ _CAUSES = {
     **dict.fromkeys(("axis", "rowvar"), "axis"),
     **dict.fromkeys(("ddof", "norm", "density"), "normalisation"),
     **dict.fromkeys(("side", "right"), "boundary"),
-    **dict.fromkeys(("lower", "upper", "indexing"), "transpose default-differs"),
-    **dict.fromkeys(("mode", "boundary"), "default-differs boundary"),
-    "bias": "normalisation default-differs",
+    **dict.fromkeys(("lower", "upper", "indexing"), "transpose"),
+    **dict.fromkeys(("mode", "boundary"), "default-differs"),
+    "bias": "normalisation",
     "order": "element-order",
     "kind": "tie-order",
     "keepdims": "broadcast",
     "endpoint": "range-end",
-    "full_matrices": "shape default-differs",
+    "full_matrices": "shape",
 }
 # These change what is checked, copied or shown; some let a call write where it should not.
 _NOT_BEHAVIOUR = (
@@ -64,77 +62,7 @@ def other_option(site: EditSite) -> Iterator[Replacement]:
         is_flag = isinstance(default, bool) or name == "keepdims"
         for value in (True, False) if is_flag else _VALUES.get(name, ()):
             if text := _with_option(site, call, place, name, value, default):
-                yield Replacement(_CAUSES.get(name, "default-differs"), text)
-
-
-@editor(Tier.TOKEN, ast.Call)
-def any_option(site: EditSite) -> Iterator[Replacement]:
-    """Yields a call with each option set to a choice in its manual, a variable or a
-    likely length.
-    """
-    call = site.call()
-    if not call or any(isinstance(argument, ast.Starred) for argument in call.args):
-        return
-    arrays = [site.text(a) for a in call.args if isinstance(a, ast.Name)]
-    lengths = [
-        f"{times} * (len({array}) - 1)".removeprefix("1 * ") if less else f"{times} * len({array})"
-        for times, less in ((3, 1), (1, 1), (2, 1), (2, 0), (3, 0))
-        for array in arrays
-    ] + [text.format(array) for text in ("len({})", "len({}) // 2") for array in arrays]
-    for place, (name, default) in enumerate(_parameters(call.target)):
-        if name.startswith(_NOT_BEHAVIOUR) or default is inspect.Parameter.empty or name == "out":
-            continue
-        manual = re.search(rf"^\s*{name} ?:(.*)", call.target.__doc__ or "", re.MULTILINE)
-        kind = manual[1] if manual else ""
-        values = [repr(choice) for choice in re.findall(r"""['"]([\w-]+)['"]""", kind)]
-        values += [word for word in site.routine.variables if plain(word) == plain(name)]
-        values += ["None"] * (default is not None)
-        if isinstance(default, tuple):
-            values.append(repr((None,) * len(default)))
-        elif re.search(r"\b(int|float|scalar)", kind) and name != "axis":
-            values += ["0", "1", "2", *(lengths if "int" in kind else ["np.nan"])]
-        for value in values:
-            if text := _with_option(site, call, place, name, _Verbatim(value), default):
-                yield Replacement(_CAUSES.get(name, "default-differs"), text)
-
-
-class _Verbatim(str):
-    """Code that `repr` leaves without quotes."""
-
-    __slots__ = ()
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-@editor(Tier.TRAP, ast.Call)
-def other_convention(site: EditSite) -> Iterator[Replacement]:
-    """Yields Octave's behaviour for `np.interp` and `np.convolve`, which no single option gives."""
-    call = site.call()
-    if not call or len(call.args) < 2:
-        return
-    first, second = map(site.operand, call.args[:2])
-    if call.name == "interp" and len(call.args) == 3 and not call.keywords:
-        yield Replacement("default-differs", site.with_argument("left=np.nan, right=np.nan"))
-    if call.name == "convolve" and "same" in site.text():
-        yield Replacement(
-            "default-differs", f"np.convolve({first}, {second})[len({second}) // 2:][:len({first})]"
-        )
-
-
-@editor(Tier.TRAP, ast.Call)
-def matrix_function(site: EditSite) -> Iterator[Replacement]:
-    """Yields `expm` for `exp`, and the like, where the original has the matrix function."""
-    call = site.call()
-    if (
-        call
-        and len(call.args) == 1
-        and f"{call.name}m" in site.original.words & {"expm", "sqrtm", "logm"}
-    ):
-        text = f"scipy.linalg.{call.name}m({site.text(call.args[0])})"
-        yield Replacement(
-            "matrix-vs-elementwise", text, "Octave's expm, sqrtm and logm are SciPy's."
-        )
+                yield Replacement(Cause.labelled(_CAUSES.get(name, "default-differs")), text)
 
 
 def _with_option(

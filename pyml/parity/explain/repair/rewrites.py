@@ -2,7 +2,7 @@
 
 from pyml.parity.explain.repair.sites import Tier, rewrite
 
-TRAP, SLIP, TYPO, _ = Tier
+TRAP, SLIP, TYPO = Tier.TRAP, Tier.SLIP, Tier.TYPO
 
 _ROUND = "round__rint__around"
 _AWAY = "round_half_away({A})", "int(round_half_away({A}))"
@@ -52,7 +52,7 @@ rewrite(TRAP, "integer-truncation", "copy(A)", "np.array({A}, dtype=float)")
 rewrite(TRAP, "integer-saturation", "astype(A, B)", "saturate({A}, {B})")
 rewrite(
     SLIP,
-    "integer-truncation integer-saturation",
+    "integer-truncation",
     "astype(A, B)",
     "saturate(round_half_away({A}), {B})",
 )
@@ -64,10 +64,9 @@ rewrite(
     "max__min__argmax__argmin__sum__mean__median__std__var__cumsum(A, *R)",
     "np.nan{F}({A}{R})",
 )
+rewrite(TRAP, "nan-handling", "argmax__argmin(A)", "0 if np.isnan({A}).all() else np.nan{F}({A})")
 rewrite(TRAP, "nan-handling", "maximum__max(A, B)", "np.fmax({A}, {B})")
 rewrite(TRAP, "nan-handling", "minimum__min(A, B)", "np.fmin({A}, {B})")
-rewrite(TRAP, "nan-handling", "A.maximum.accumulate", "np.fmax.accumulate")
-rewrite(TRAP, "nan-handling", "A.minimum.accumulate", "np.fmin.accumulate")
 rewrite(TRAP, "nan-handling", "clip(A, B, C)", "np.fmin(np.fmax({A}, {B}), {C})")
 rewrite(TRAP, "nan-handling", "clip(A, B, C)", "np.fmax(np.fmin({A}, {C}), {B})")
 rewrite(TRAP, "nan-handling", "nan_to_num(A, *R)", "{A}")
@@ -101,7 +100,7 @@ rewrite(TRAP, "matrix-vs-elementwise", "A @ B", "{A} * {B}")
 rewrite(TRAP, "matrix-vs-elementwise", "dot(A, B)", "{A} * {B}")
 rewrite(TRAP, "matrix-vs-elementwise", "expm(A)", "np.exp({A})")
 rewrite(SLIP, "matrix-vs-elementwise", "A / B", "{A} @ np.linalg.inv({B})")
-rewrite(SLIP, "broadcast matrix-vs-elementwise", "A * B", "np.outer({A}, {B})")
+rewrite(SLIP, "broadcast", "A * B", "np.outer({A}, {B})")
 
 rewrite(TRAP, "transpose", "A.T", "{A}")
 rewrite(TRAP, "transpose", "A @ B", "{A}.T @ {B}", "{A} @ {B}.T", "{B} @ {A}")
@@ -109,7 +108,6 @@ rewrite(TRAP, "transpose", "A @ B", "np.outer({A}, {B})")
 rewrite(TRAP, "transpose", "dot__outer__kron(A, B)", "np.{F}({B}, {A})")
 rewrite(TRAP, "transpose", "dot(A, B)", "np.dot({A}.T, {B})", "np.dot({A}, {B}.T)")
 rewrite(TRAP, "transpose", "solve(A, B)", "np.linalg.solve({A}.T, {B})")
-rewrite(TRAP, "transpose default-differs", "cholesky(A)", "np.linalg.cholesky({A}).conj().T")
 
 rewrite(TRAP, "element-order", "flatnonzero__argmax__argmin(A)", "np.{F}(np.ravel({A}, order='F'))")
 rewrite(TRAP, "element-order", "nonzero__where(A)", "np.nonzero({A}.T)[::-1]")
@@ -124,9 +122,6 @@ rewrite(
     "np.unravel_index(np.argmax({A}.T), {B}, order='F')",
     "np.unravel_index(np.argmin({A}.T), {B}, order='F')",
 )
-_REPEATS = "repmat is np.tile; repelem is np.repeat."
-rewrite(TRAP, "element-order", "repeat(A, B)", "np.tile({A}, {B})", remedy=_REPEATS)
-rewrite(TRAP, "element-order", "tile(A, B)", "np.repeat({A}, {B})", remedy=_REPEATS)
 
 rewrite(TRAP, "broadcast", "reshape(A, -1, 1)", "np.ravel({A})")
 rewrite(TRAP, "broadcast", "A[:, None]", "{A}")
@@ -165,7 +160,7 @@ _WIDEN = "NumPy's integers overflow without warning: compute in floats, as Octav
 for _sign in ("+", "-", "*", "**"):
     rewrite(
         TYPO,
-        "integer-saturation other",
+        "integer-saturation",
         f"A {_sign} B",
         f"(1.0 * {{A}}) {_sign} {{B}}",
         remedy=_WIDEN,

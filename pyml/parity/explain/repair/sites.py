@@ -4,12 +4,16 @@ import ast
 import builtins
 import collections
 import enum
+import itertools
 import types
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pyml.parity.explain.repair.program import Routine
+from pyml.parity.explain.causes import Cause
+from pyml.parity.explain.locate.trace import SourceStatement
+from pyml.parity.explain.routine import Routine, Span
+from pyml.parity.idioms.rows import Row
 
 _ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List)
 SIGNS: dict[type, str] = {
@@ -46,24 +50,28 @@ class Tier(enum.IntEnum):
     """A later tier is tried only if no earlier edit works."""
 
     TRAP = 1  # a known difference between the languages
-    SLIP = 2  # an index or a shape
-    TYPO = 3
-    TOKEN = 4  # any other token, which only a search that is aimed can afford
+    SLIP = 2  # an index, a shape or a block
+    GUIDE = 3  # a row of the guide
+    TYPO = 4
+    TOKEN = 5  # any other token, which only a search that is aimed can afford
 
 
 class Replacement(NamedTuple):
-    """New text for a node, and the causes to name if it cures the port."""
+    """New text for a node, and the cause to name if it mends the port."""
 
-    causes: str  # several, separated by spaces, where the same edit fits each
+    cause: Cause
     text: str
     remedy: str = ""
     is_bare: bool = False  # to be put in as it is, without brackets
+    span: Span | None = None  # what it replaces, if that is not the node
+    row: Row | None = None  # of the guide, which it was taken from
+    follows: SourceStatement | None = None  # the original's statement that it was read off
 
 
 class OriginalCode(NamedTuple):
     numbers: frozenset[float] = frozenset()
-    words: frozenset[str] = frozenset()
     statement: str = ""  # the one that may be the counterpart of the port's
+    words: frozenset[str] = frozenset()
 
 
 class EditSite:
@@ -86,6 +94,53 @@ class EditSite:
     def text(self, node: Any = None) -> str:
         return self.routine.text[slice(*self.span(node))].decode()
 
+    def line_span(self, first: Any, last: Any = None) -> Span:
+        """Returns the bytes of the whole lines from one node to another."""
+        return self.routine.starts[first.lineno - 1], self.routine.starts[
+            (last or first).end_lineno
+        ]
+
+    def indent(self, node: Any = None) -> str:
+        """Returns the blanks that start a statement's line."""
+        line = self.routine.text[slice(*self.line_span(node or self.node))].decode()
+        return line[: len(line) - len(line.lstrip())]
+
+    def inserting(self, edit: Replacement) -> Replacement:
+        """Returns the edit as one that puts its text before this statement. A tab is a level."""
+        indent, (start, _) = self.indent(), self.span()
+        level = "\t" if "\t" in indent else "    "
+        lines = (line.replace("\t", level) for line in edit.text.split("\n"))
+        text = "".join(f"{line}\n{indent}" for line in lines)
+        return edit._replace(text=text, span=(start, start), is_bare=True)
+
+    def expressions(self) -> list["EditSite"]:
+        """Returns the values that this statement's own line computes, the outer first."""
+        found: list[EditSite] = []
+        for site in itertools.chain([self], found):
+            children = site.children()
+            found += [child for child in children if not isinstance(child.node, ast.stmt)]
+        values = [site for site in found if site.is_value and site.is_read]
+        return sorted(values, key=lambda site: site.node is not getattr(self.node, "value", None))
+
+    def children(self) -> list["EditSite"]:
+        """Returns the sites within this one that may be edited."""
+        # Positions inside an f-string are not reliable before Python 3.12.
+        if isinstance(self.node, ast.JoinedStr | ast.Raise | ast.Assert):
+            return []
+        nodes = [*ast.iter_child_nodes(self.node)]
+        if isinstance(self.node, ast.FunctionDef):
+            given = self.node.args
+            nodes = [*given.defaults, *filter(None, given.kw_defaults), *self.node.body]
+        return [EditSite(self.routine, n, self, self.original) for n in nodes if _is_code(n)]
+
+    @property
+    def is_read(self) -> bool:
+        """Whether it stands for a value, as a target, a function or several results do not."""
+        is_target = not isinstance(getattr(self.node, "ctx", ast.Load()), ast.Load)
+        is_callee = getattr(self.above, "func", None) is self.node
+        is_several = isinstance(self.node, ast.Tuple) and isinstance(self.above, ast.Return)
+        return not (is_several or is_target or is_callee or self._resolved(self.node))
+
     def operand(self, node: Any = None) -> str:
         """Returns a node's text, in brackets unless it can stand beside any operator
         without them.
@@ -103,6 +158,10 @@ class EditSite:
         while site:
             yield site
             site = site.parent
+
+    @property
+    def is_in_function(self) -> bool:
+        return [self, *self.ancestors()][-1].node is self.routine.node
 
     @property
     def above(self) -> Any:
@@ -166,7 +225,7 @@ def editor(tier: Tier, *kinds: type) -> Callable[[Editor], Editor]:
     return register
 
 
-def rewrite(tier: Tier, causes: str, before: str, *after: str, remedy: str = "") -> None:
+def rewrite(tier: Tier, cause: str, before: str, *after: str, remedy: str = "") -> None:
     """Registers edits by example: rewrite(tier, cause, "A % B", "np.fmod({A}, {B})").
 
     A capital letter matches any expression and *R the remaining arguments. A call matches by its
@@ -178,27 +237,26 @@ def rewrite(tier: Tier, causes: str, before: str, *after: str, remedy: str = "")
     def propose(site: EditSite) -> Iterator[Replacement]:
         bound: dict[str, str] = {}
         if _matches(site, pattern, site.node, bound):
-            yield from (Replacement(causes, text.format(**bound), remedy) for text in after)
+            yield from (
+                Replacement(Cause.labelled(cause), text.format(**bound), remedy) for text in after
+            )
 
 
 def sites_of(routine: Routine, original: OriginalCode) -> list[EditSite]:
-    """Returns a site for each node of a function that may be edited, the outer before the inner."""
-    sites = [EditSite(routine, routine.node, None, original)]
+    """Returns a site for each node of a function and of its constants, the outer first."""
+    sites = [
+        EditSite(routine, n, None, original) for n in (routine.node, *routine.constants.values())
+    ]
     for site in sites:
-        # Positions inside an f-string are not reliable before Python 3.12.
-        if not isinstance(site.node, ast.JoinedStr | ast.Raise | ast.Assert):
-            children = (n for n in ast.iter_child_nodes(site.node) if _is_code(n, site.node))
-            sites += [EditSite(routine, child, site, original) for child in children]
-    return sites
+        sites += site.children()
+    # Only the numbers of a constant are edited: it is computed again outside the sandbox's guard.
+    return [site for site in sites if site.is_in_function or isinstance(site.node, ast.Constant)]
 
 
-def _is_code(node: ast.AST, parent: ast.AST) -> bool:
-    """Whether a node computes something, as a docstring, a signature or an operator's sign does
-    not.
-    """
+def _is_code(node: ast.AST) -> bool:
+    """Whether a node computes something, as a docstring or an operator's sign does not."""
     is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    is_heading = isinstance(parent, ast.FunctionDef) and not isinstance(node, ast.stmt)
-    return bool(node._fields) and not (is_text or is_heading or isinstance(node, ast.arguments))
+    return bool(node._fields) and not (is_text or isinstance(node, ast.arguments))
 
 
 def _matches(site: EditSite, pattern: Any, node: Any, bound: dict[str, str]) -> bool:

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from pyml.parity.explain.causes import Cause
 from pyml.parity.explain.repair.sites import SIGNS, EditSite, Replacement, Tier, editor
 
 _OTHER_SIGN = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
@@ -26,11 +27,11 @@ def strictness(site: EditSite) -> Iterator[Replacement]:
             old = between.strip(" ()\n\\")
             text = site.routine.text
             parts = text[start:before].decode(), between.replace(old, _OTHER_SIGN[type(sign)])
-            causes = "tie-order boundary" if chooses else "boundary"
+            cause = Cause.TIE_ORDER if chooses else Cause.BOUNDARY
             remedy = (
                 "" if chooses else "Check < against <=: the original treats equality otherwise."
             )
-            yield Replacement(causes, "".join(parts) + text[after:end].decode(), remedy)
+            yield Replacement(cause, "".join(parts) + text[after:end].decode(), remedy)
 
 
 @editor(Tier.TRAP, ast.Assign)
@@ -39,15 +40,39 @@ def shared_array(site: EditSite) -> Iterator[Replacement]:
     value, targets = site.node.value, site.node.targets
     call = site.call(value)
     is_view = isinstance(value, ast.Name | ast.Subscript | ast.Attribute)
-    causes = "update-order in-place" if site.loop else "in-place update-order"
     if len(targets) > 1:
         yield Replacement(
-            "in-place", "; ".join(f"{site.text(t)} = {site.text(value)}" for t in targets)
+            Cause.IN_PLACE, "; ".join(f"{site.text(t)} = {site.text(value)}" for t in targets)
         )
     elif isinstance(targets[0], ast.Name) and (is_view or (call and call.name in _VIEWS)):
-        loops = any(isinstance(node, ast.For | ast.While) for node in ast.walk(site.routine.node))
         text = f"{targets[0].id} = {site.operand(value)}.copy()"
-        yield Replacement(causes if loops else "in-place", text)
+        yield Replacement(Cause.UPDATE_ORDER if site.loop else Cause.IN_PLACE, text)
+
+
+@editor(Tier.TRAP, ast.Assign, ast.AugAssign, ast.Expr, ast.Delete)
+def own_copy(site: EditSite) -> Iterator[Replacement]:
+    """Yields a copy of an argument before the statement that changes it, as Octave takes one."""
+    function = site.routine.node
+    changed = (
+        _stored(site.node)
+        if isinstance(site.node, ast.Assign | ast.AugAssign)
+        else _read(site.node)
+    )
+    is_rebound = isinstance(site.node, ast.Assign) and isinstance(site.node.targets[0], ast.Name)
+    outermost = next((s for s in (site, *site.ancestors()) if s.above is function), site)
+    for name in (given.arg for given in function.args.args if given.arg in changed):
+        for copied in () if is_rebound else (f"{name}.copy()", f"copy.deepcopy({name})"):
+            yield outermost.inserting(Replacement(Cause.IN_PLACE, f"{name} = {copied}"))
+
+
+@editor(Tier.TRAP, ast.Call)
+def first_result(site: EditSite) -> Iterator[Replacement]:
+    """Yields the first result of a call, which is all that Octave gives unless asked for more."""
+    call = site.call()
+    is_own = call and getattr(call.target, "__module__", "") == site.routine.function.__module__
+    if is_own or isinstance(site.above, ast.Assign):
+        remedy = "Octave gives only a function's first output unless more are asked for."
+        yield Replacement(Cause.OTHER, f"{site.text()}[0]", remedy)
 
 
 @editor(Tier.SLIP, ast.AugAssign)
@@ -57,11 +82,13 @@ def augmented(site: EditSite) -> Iterator[Replacement]:
     target, value = site.text(node.target), site.operand(node.value)
     sign = SIGNS[type(node.op)]
     if isinstance(node.target, ast.Name):
-        yield Replacement("in-place", f"{target} = {target} {sign} {value}")
+        yield Replacement(Cause.IN_PLACE, f"{target} = {target} {sign} {value}")
     elif isinstance(node.target, ast.Subscript) and sign in "+-" and ":" not in target:
         array, index = site.text(node.target.value), site.operand(node.target.slice)
         text = f"np.{'add' if sign == '+' else 'subtract'}.at({array}, {index}, {value})"
-        yield Replacement("other", text, "a[i] += v counts a repeated index once: use np.add.at.")
+        yield Replacement(
+            Cause.OTHER, text, "a[i] += v counts a repeated index once: use np.add.at."
+        )
 
 
 @editor(Tier.SLIP, ast.Assign)
@@ -75,17 +102,23 @@ def one_after_the_other(site: EditSite) -> Iterator[Replacement]:
         ]
         remedy = "The original uses each new value at once: assign in its order."
         yield from (
-            Replacement("update-order", "; ".join(order), remedy) for order in (steps, steps[::-1])
+            Replacement(Cause.UPDATE_ORDER, "; ".join(order), remedy)
+            for order in (steps, steps[::-1])
         )
 
 
 @editor(Tier.SLIP, ast.For, ast.While, ast.FunctionDef)
 def reordered(site: EditSite) -> Iterator[Replacement]:
-    """Yields a block with two dependent, neighbouring assignments swapped, or made at once."""
+    """Yields a block with two dependent, neighbouring assignments swapped, or made at once.
+
+    Two assignments to one variable are not made at once, which would only drop the first.
+    """
     body, (start, end), text = site.node.body, site.span(), site.routine.text
     for first, second in itertools.pairwise(body):
         simple = all(isinstance(step, ast.Assign | ast.AugAssign) for step in (first, second))
-        if not simple or not (_stored(first) & _read(second) or _stored(second) & _read(first)):
+        if not simple or ast.dump(_target(first)) == ast.dump(_target(second)):
+            continue
+        if not (_stored(first) & _read(second) or _stored(second) & _read(first)):
             continue
         if isinstance(site.node, ast.FunctionDef) and not _stored(first) & _read(first):
             continue
@@ -97,7 +130,7 @@ def reordered(site: EditSite) -> Iterator[Replacement]:
         )
         remedy = "Update in the original's order, from the same old or new values."
         for middle in (f"{site.text(second)}{indent}{site.text(first)}", f"{a}, {b} = {x}, {y}"):
-            yield Replacement("update-order", head + middle + tail, remedy)
+            yield Replacement(Cause.UPDATE_ORDER, head + middle + tail, remedy)
 
 
 @editor(Tier.SLIP, ast.For)
@@ -115,7 +148,13 @@ def from_a_snapshot(site: EditSite) -> Iterator[Replacement]:
             loop[place - start : place - start] = b"old_"
         if reads:
             indent = "\n" + " " * site.node.col_offset
-            yield Replacement("update-order", f"old_{name} = {name}.copy(){indent}{loop.decode()}")
+            yield Replacement(
+                Cause.UPDATE_ORDER, f"old_{name} = {name}.copy(){indent}{loop.decode()}"
+            )
+
+
+def _target(step: Any) -> Any:
+    return step.targets[0] if isinstance(step, ast.Assign) else step.target
 
 
 def _sides(site: EditSite, step: Any) -> tuple[str, str]:

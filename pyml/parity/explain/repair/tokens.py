@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pyml.parity.explain.causes import Cause
 from pyml.parity.explain.locate.trace import plain
 from pyml.parity.explain.repair.sites import SIGNS, EditSite, Replacement, Tier, editor, rewrite
 
@@ -30,20 +31,12 @@ rewrite(Tier.TOKEN, "other", "~A", "{A}", remedy=_AS_WRITTEN)
 
 
 def _edits(*texts: str) -> Iterator[Replacement]:
-    return (Replacement("other", text, _AS_WRITTEN) for text in texts)
+    return (Replacement(Cause.OTHER, text, _AS_WRITTEN) for text in texts)
 
 
 def _similar_tokens(word: str) -> list[str]:
     """Returns the operators or functions that are easily written in place of this one."""
     return [*dict.fromkeys(k for group in _SIMILAR if word in group for k in group if k != word)]
-
-
-@editor(Tier.TYPO, ast.Compare, ast.BoolOp, ast.Call, ast.UnaryOp, ast.Name)
-def without_a_branch(site: EditSite) -> Iterator[Replacement]:
-    """Yields `False` for the condition of an `if`, in case the original has no such branch."""
-    if isinstance(site.above, ast.If | ast.IfExp) and site.above.test is site.node:
-        remedy = "Check whether the original takes this branch on these inputs."
-        yield Replacement("boundary", "False", remedy)
 
 
 @editor(Tier.TOKEN, ast.BinOp, ast.BoolOp, ast.Compare, ast.AugAssign)
@@ -65,7 +58,7 @@ def other_operator(site: EditSite) -> Iterator[Replacement]:
         for other in others if is_small else [o for o in others if o != "**"]:
             # Not in brackets: the slip may have regrouped what is around it.
             new = head + between.replace(sign, other, 1) + tail
-            yield Replacement("other", new, _AS_WRITTEN, is_bare=True)
+            yield Replacement(Cause.OTHER, new, _AS_WRITTEN, is_bare=True)
     if len(operands) == 2 and not isinstance(node, ast.AugAssign):
         left_text, right_text = map(site.operand, operands)
         yield from _edits(left_text, right_text, f"{right_text} {sign} {left_text}")
@@ -126,7 +119,7 @@ def other_name(site: EditSite) -> Iterator[Replacement]:
         yield from _edits(*(k if k in routine.scope else f"np.{k}" for k in _similar_tokens(name)))
     elif not is_exponent and (name in routine.variables or _is_number(routine.scope.get(name))):
         others = [other for other in _likely_names(site) if other != name]
-        yield from (Replacement("other", other, _AS_WRITTEN, is_bare=True) for other in others)
+        yield from (Replacement(Cause.OTHER, other, _AS_WRITTEN, is_bare=True) for other in others)
 
 
 def _is_number(value: object) -> bool:
@@ -135,11 +128,9 @@ def _is_number(value: object) -> bool:
 
 @editor(Tier.TOKEN, ast.Call)
 def other_call(site: EditSite) -> Iterator[Replacement]:
-    """Yields a call's first argument alone, and the call with two neighbouring
-    arguments swapped.
-    """
+    """Yields a call that the original lacks as its first argument, and two arguments swapped."""
     call = site.call()
-    if call and call.args:
+    if call and call.args and call.name not in site.original.statement:
         yield from _edits(site.text(call.args[0]))
     for first, second in itertools.pairwise(site.node.args):
         (start, end), (a, b), (c, d) = site.span(), site.span(first), site.span(second)
@@ -154,12 +145,12 @@ def other_order(site: EditSite) -> Iterator[Replacement]:
     for k in range(len(items) - 1) if len(items) <= 6 else ():
         swapped = ", ".join([*items[:k], items[k + 1], items[k], *items[k + 2 :]])
         is_bare = not site.text().startswith("(")
-        yield Replacement("other", swapped, _AS_WRITTEN, is_bare=is_bare)
+        yield Replacement(Cause.OTHER, swapped, _AS_WRITTEN, is_bare=is_bare)
 
 
 @editor(Tier.TOKEN, ast.Name, ast.Call, ast.Subscript, ast.BinOp, ast.Compare, ast.BoolOp)
 def omitted(site: EditSite) -> Iterator[Replacement]:
-    """Yields an expression with a sign, a call or a factor that the original's statement has."""
+    """Yields an expression with a sign or a call that the original's statement has."""
     node, operand = site.node, site.operand()
     is_callee = getattr(site.above, "func", None) is node or isinstance(site.above, ast.Attribute)
     if is_callee or isinstance(getattr(node, "ctx", None), ast.Store):
@@ -175,19 +166,9 @@ def omitted(site: EditSite) -> Iterator[Replacement]:
     calls = [c for c in ("abs", "conj", "sqrt", "real", "exp", "log") if f"{c}(" in written]
     yield from _edits(*(f"np.{call}({site.text()})" for call in calls))
     yield from _edits(*[f"{operand}.T"] * ("'" in written), *[f"{operand} ** 2"] * ("^" in written))
-    if isinstance(site.above, ast.stmt | ast.Call):
-        factors = [name for name in _likely_names(site, 0) if name not in _names(site)]
-        yield from _edits(*(f"{operand} {sign} {name}" for name in factors for sign in "*/+-"))
 
 
-def _names(site: EditSite) -> set[str]:
-    """Returns the names in the statement around a site, or in its head if it has a body."""
-    statement = next((s for s in (site, *site.ancestors()) if isinstance(s.node, ast.stmt)), site)
-    head = getattr(statement.node, "test", None) or getattr(statement.node, "iter", statement.node)
-    return {node.id for node in ast.walk(head) if isinstance(node, ast.Name)}
-
-
-def _likely_names(site: EditSite, others: int = 6) -> list[str]:
+def _likely_names(site: EditSite) -> list[str]:
     """Returns the port's variables that the original's statement names, and a few
     written nearby.
     """
@@ -201,4 +182,4 @@ def _likely_names(site: EditSite, others: int = 6) -> list[str]:
     nearby = re.compile(rb"\w+").finditer(routine.text, max(first, at - 600), min(last, at + 200))
     ranked = (m[0].decode() for m in sorted(nearby, key=lambda m: abs(m.start() - at)))
     rest = [name for name in dict.fromkeys(ranked) if name in known and name not in named]
-    return named + rest[: others if len(named) < 3 else others // 2]
+    return named + rest[: 6 if len(named) < 3 else 3]

@@ -16,6 +16,8 @@ def change_between(before: ast.AST, after: ast.AST) -> str:
     """Returns an edit in words, such as: `x.std(ddof=1)` in place of `x.std()`."""
     (was, now), *more = _changes(before, after)
     was, now = shortened(was, _LONGEST), shortened(now, _LONGEST)
+    if not (was and now):
+        return f"`{now or was}` {'added' if now else 'removed'}"
     return f"`{now}` in place of `{was}`" + " and the like" * bool(more)
 
 
@@ -25,7 +27,7 @@ def _changes(old: Any, new: Any) -> Iterator[tuple[str, str]]:
     if was == now:
         return
     olds, news = (list(ast.iter_child_nodes(node)) for node in (old, new))
-    is_block = "\n" in was or isinstance(old, ast.Return | ast.Lambda)
+    is_block = "\n" in was or isinstance(old, ast.Return | ast.Lambda | ast.Attribute)
     if type(old) is type(new) and len(olds) == len(news) and (is_block or len(was) > _SHORT):
         pairs = list(zip(olds, news, strict=True))
         inner = [change for pair in pairs for change in _changes(*pair)]
@@ -40,7 +42,7 @@ def _changes(old: Any, new: Any) -> Iterator[tuple[str, str]]:
         if (
             inner
             and same_signs
-            and not isinstance(old, ast.Attribute)
+            and getattr(old, "attr", "") == getattr(new, "attr", "")
             and is_clear
             and not _is_reordered(inner)
         ):

@@ -1,0 +1,119 @@
+"""Whole statements of the original in Python: assignments, conditions, loops and early returns."""
+
+import ast
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyml.parity.core.matlab.expressions import Expression, expression_of
+from pyml.parity.explain.locate.matching import Matching
+from pyml.parity.explain.locate.trace import Event, SiteKind
+from pyml.parity.explain.translate.translator import Term, Translator, targets_in, value_in
+from pyml.parity.idioms.rows import Row
+
+_MOST = 4  # ways to write one statement
+
+
+class Code(NamedTuple):
+    """Python text, and the row of the guide that gave its form."""
+
+    text: str
+    row: Row | None = None
+
+
+def code_of(term: Term) -> Code:
+    return Code(ast.unparse(term.code), term.row)
+
+
+def values(translator: Translator) -> Iterator[Code]:
+    """Yields what a statement assigns or tests. For a loop, that is what it runs over."""
+    expression = value_in(translator.statement)
+    if expression and expression.kind == "range" and translator.statement.is_loop:
+        forms = ("range(A - 1, B)", "range(A, B + 1)")
+        if len(expression.operands) == 3:
+            forms = ("range(A - 1, C, B)", "range(A, C + 1, B)")
+            forms += ("range(A - 1, C - 2, B)", "range(A, C - 1, B)")  # type: ignore[assignment]
+        ends = list(map(translator.terms, expression.operands))
+        yield from (code_of(term) for form in forms for term in translator.formed(form, ends))
+        return
+    for term in translator.value():
+        yield from map(code_of, translator.for_the_port(term))
+
+
+def lacking_parts(translator: Translator) -> Iterator[Code]:
+    """Yields the parts of a statement's value that the port's own statement does not compute."""
+    expression = value_in(translator.statement)
+    for part in itertools.islice(expression.walk() if expression else (), 1, None):
+        if part.operands and any(translator.wanted(part)):
+            terms = translator.terms(part)
+            if not any(ast.unparse(term.code) in translator.scenes[0].parts for term in terms):
+                yield from (code_of(way) for t in terms for way in translator.for_the_port(t))
+
+
+def assignments(translator: Translator) -> Iterator[Code]:
+    """Yields the statement as an assignment to a variable of the port's, or to its elements."""
+    targets, value = targets_in(translator.statement), value_in(translator.statement)
+    if len(targets) != 1 or value is None:
+        return
+    target = expression_of(targets[0])
+    variables = translator.targets(target.label)
+    if target.kind == "name":
+        for variable, code in itertools.product(variables, values(translator)):
+            yield code._replace(text=f"{code_of(variable).text} = {code.text}")
+    elif target.kind in ("call", "item") and variables and variables[0].values:
+        yield from itertools.islice(_to_elements(translator, variables[0], target, value), _MOST)
+
+
+def _to_elements(
+    translator: Translator, variable: Term, target: Expression, value: Expression
+) -> Iterator[Code]:
+    """Yields a store to some elements, or their deletion."""
+    name = code_of(variable).text
+    for terms in itertools.product(*translator.subscripted([variable], target)):
+        subscripts = [ast.unparse(term.code) for term in terms]
+        if value == Expression("matrix"):
+            axis = next((k for k, text in enumerate(subscripts) if text != ":"), 0)
+            places = subscripts[axis]
+            places = f"np.s_[{places}]" if isinstance(terms[axis].code, ast.Slice) else places
+            yield Code(f"{name} = np.delete({name}, {places}, axis={axis})")
+            continue
+        for code in map(code_of, translator.value()):
+            yield code._replace(text=f"{name}[{', '.join(subscripts)}] = {code.text}")
+
+
+def conditions(translator: Translator, matching: Matching) -> list[str]:
+    """Returns ways to write the conditions under which the statement ran, and the port has not."""
+    guards = [_guards(scene.event) for scene in translator.scenes]
+    if any([e.site for e in own] != [e.site for e in guards[0]] for own in guards):
+        return []
+    ways: list[list[str]] = []
+    for test in lacking_guards(translator, matching):
+        inner = translator.at([own[guards[0].index(test)] for own in guards])
+        terms = inner.value() if test.raw else inner.formed("not A", [inner.value()])
+        ways.append([ast.unparse(term.code) for term in terms])
+    joined = (" and ".join(f"({c})" for c in way) for way in itertools.product(*ways) if way)
+    return [ast.unparse(ast.parse(text)) for text in itertools.islice(joined, _MOST)]
+
+
+def lacking_guards(translator: Translator, matching: Matching) -> list[Event]:
+    """Returns the tests that led to the statement, and that the port does not make."""
+    scene = translator.scenes[0]
+    return [test for test in _guards(scene.event) if matching.lacks(scene.case, test)]
+
+
+def _guards(event: Event) -> Sequence[Event]:
+    """Returns the tests of the branches that this event lies in, the outermost first."""
+    branches = [guard for guard in event.site.statement.guards if not guard.is_loop]
+    tests = {s.site.statement: s for s in event.sources if s.site.kind is SiteKind.TEST}
+    return [tests[branch] for branch in branches if branch in tests]
+
+
+def results(translator: Translator) -> Iterator[Code]:
+    """Yields what the function that holds the statement went on to return."""
+    exits = [scene.event.frame.last for scene in translator.scenes]
+    ends = [event for event in exits if event and event.site.kind is SiteKind.EXIT]
+    if len(ends) == len(exits):
+        at_exit = translator.at(ends)
+        outputs = [at_exit.variable(".".join(path)) for path in ends[0].site.reads]
+        for terms in itertools.islice(itertools.product(*outputs), _MOST):
+            yield Code(", ".join(ast.unparse(term.code) for term in terms))
