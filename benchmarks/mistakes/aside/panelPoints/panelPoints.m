@@ -1,0 +1,11 @@
+function out = panelPoints(suns, celsius, p)
+% Points on a solar panel's curve, for irradiance in suns and cell temperature.
+  warm = celsius - 25;
+  curved = (1 - p.bend) * suns + p.bend * suns .^ 2;
+  out.short = p.shortAmps * suns .* (1 + p.shortDrift * warm);
+  out.peak = p.peakAmps * curved .* (1 + p.peakDrift * warm);
+  out.volts = max(0, p.peakVolts + 0.005 * (celsius + 273.15) .* log(suns) + p.voltDrift * warm);
+  out.watts = out.peak .* out.volts;
+  out.beforeKnee = 0.98 * p.shortAmps * curved .* (1 + p.shortDrift * warm);
+  out.afterKnee = 0.7 * p.peakAmps * curved .* (1 + p.peakDrift * warm);
+end
