@@ -6,6 +6,9 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
+from pyml.parity.core.matlab.expressions import expression_of
+from pyml.parity.core.matlab.parser import parse_file
+from pyml.parity.idioms.calls import CallPattern
 from pyml.parity.idioms.rows import Row
 
 
@@ -30,6 +33,25 @@ def results_in(row: Row) -> dict[str, ast.expr]:
             return {}
         results |= dict(zip(map(ast.unparse, names), values, strict=True))
     return results
+
+
+def python_of(pattern: CallPattern, result: str) -> ast.expr | None:
+    """Returns the Python for one result of a call in a row; None if the row does not say.
+
+    It does if the call is the whole row, or an item of a list such as `[acosd(x), asind(x)]`.
+    """
+    code = results_in(pattern.row).get(result)
+    if pattern.is_whole or code is None:
+        return code
+    listed = expression_of(parse_file(pattern.row.matlab.encode()).root.named_children[0])
+    items = listed.operands[0].operands if listed.kind == "matrix" and listed.operands else ()
+    own = code.args[0] if isinstance(code, ast.Call) and code.args else code
+    if pattern.call not in items or not isinstance(own, ast.List) or len(own.elts) != len(items):
+        return None
+    item = own.elts[items.index(pattern.call)]
+    if isinstance(code, ast.Call) and not ast.unparse(code.func).endswith("stack"):
+        return ast.Call(code.func, [item], [])  # as np.degrees, which works on each item
+    return item
 
 
 def filled(template: ast.expr, holes: Mapping[str, ast.expr]) -> ast.expr:

@@ -41,6 +41,9 @@ def parting_calls(
             options = [v for text in own.site.options for v in _values([text], port) or ()]
             is_whole = own is port and call.site.kind is not SiteKind.PART
             is_sized = own.value and call.value and own.value.array.size == call.value.array.size
+            # An inner call cannot stand for the original's outermost, if more is done to its result.
+            is_passed_on = own.value and port.value and own.value.key == port.value.key
+            is_sized = is_sized and (is_passed_on or call.site.kind is SiteKind.PART)
             if arguments and (is_whole or is_sized) and _are_same(case, given, arguments, options):
                 return call.site.call, own.site.call
     return None

@@ -17,7 +17,14 @@ import numpy as np
 
 from pyml.parity.core.model import Trial
 from pyml.parity.explain.locate.numbers import Numbers, ValueIndex, alike, joined
-from pyml.parity.explain.locate.trace import Event, SiteKind, ValueSite, ValueTrace, plain
+from pyml.parity.explain.locate.trace import (
+    Event,
+    SiteKind,
+    SourceStatement,
+    ValueSite,
+    ValueTrace,
+    plain,
+)
 
 _VOTERS = 4  # events of a site, in each case, whose matches choose its partner
 _WEAK_VOTE = 0.02  # for a value such as 0 or 1, which many sites have
@@ -107,8 +114,8 @@ class Matching:
 
     def __init__(self, failing: Sequence[TracedTrial], passing: Sequence[TracedTrial]) -> None:
         self.failing, self._passing = failing, passing
-        self._cases = [*failing, *passing]
-        sites = {site: None for case in self._cases for site in case.original.of}
+        self.cases = [*failing, *passing]
+        sites = {site: None for case in self.cases for site in case.original.of}
         self._sites = [site for site in sites if site.kind not in (SiteKind.PART, SiteKind.EXIT)]
         self.grade = functools.cache(self._grade)
         self.partner = functools.cache(self._partner)
@@ -153,9 +160,8 @@ class Matching:
             is_named = bool(name) and name == name_of(other)
             if other.starts_pass != site.starts_pass and not (is_named or votes[other] >= 1):
                 continue
-            likeness = similarity(site, other)
             if votes[other] >= 1 or reads_alike(site, other):
-                score = 0.8 * math.log1p(votes[other]) + is_named + 2 * likeness
+                score = 0.8 * math.log1p(votes[other]) + is_named + 2 * similarity(site, other)
                 score += _function(site) == _function(other)
                 score += 0.3 * (other.kind is site.kind) + 0.3 * (
                     other.is_partial == site.is_partial
@@ -177,7 +183,7 @@ class Matching:
     def _votes_for(self, site: ValueSite) -> dict[ValueSite, float]:
         """Returns how often each of the original's sites had this one's value at the same pass."""
         votes: dict[ValueSite, float] = collections.defaultdict(float)
-        for case in self._cases:
+        for case in self.cases:
             for event in case.port.of.get(site, [])[:_VOTERS]:
                 for equal in case.in_original.find(event.value) if event.value else ():
                     if equal.ordinal == event.ordinal and event.value:
@@ -196,7 +202,7 @@ class Matching:
     def _takers(self) -> dict[ValueSite, list[ValueSite]]:
         """For a store of the original's, those of the port that equal it in every failing case."""
         takers = collections.defaultdict(list)
-        stores = {s: None for case in self._cases for s in case.port.of if s.kind is SiteKind.STORE}
+        stores = {s: None for case in self.cases for s in case.port.of if s.kind is SiteKind.STORE}
         for site in stores:
             for other, votes in self._votes(site).items():
                 if votes >= 1 and all(self._ends_alike(c, site, other) for c in self.failing):
@@ -213,7 +219,7 @@ class Matching:
 
         Values would mislead there: after one wrong `y = y + 1`, y may equal another step's.
         """
-        case = next((case for case in self._cases if site in case.port.of), None)
+        case = next((case for case in self.cases if site in case.port.of), None)
         if case is None or site.kind is not SiteKind.STORE or not name_of(site):
             return None
         own, others = (_steps_of(site, trace) for trace in (case.port, case.original))
@@ -232,7 +238,7 @@ class Matching:
             return False
         if series.is_distinctive:
             return True
-        others = [other for other in self._cases if site in other.port.of]
+        others = [other for other in self.cases if site in other.port.of]
         every = [each for other in others if (each := other.series(site))]
         is_varied = not joined(every).is_constant or site.kind is not SiteKind.TEST
         return is_varied and bool(
@@ -270,10 +276,10 @@ class Matching:
     def _is_poor_counterpart(self, case: TracedTrial, event: Event, other: Event) -> bool:
         """Whether the two may be unequal only because they are not meant to be the same value."""
         assert event.value and other.value
-        site, likeness = event.site, similarity(event.site, other.site)
+        site, shared = event.site, similarity(event.site, other.site)
         is_sized = event.value.array.size == other.value.array.size
         # They are unequal even where the port is right, as a sum of weights and their mean are.
-        if self._never_alike(site) and not (is_sized and likeness >= Likeness.SAME):
+        if self._never_alike(site) and not (is_sized and shared >= Likeness.SAME):
             return True
         # The port gives this variable the original's value in a later step.
         later = (e for e in case.in_port.find(other.value) if e.site is not site)
@@ -285,7 +291,7 @@ class Matching:
             return True
         # In a large program, two variables may have one name by chance.
         is_related = is_sized and _function(site) == _function(other.site)
-        return not is_related and likeness <= Likeness.UNRELATED
+        return not is_related and shared <= Likeness.UNRELATED
 
     def _is_never_alike(self, site: ValueSite) -> bool:
         """Whether a site differs from its partner even in the cases that pass."""
@@ -358,7 +364,11 @@ def reads_alike(one: ValueSite, other: ValueSite) -> bool:
 
 def similarity(one: ValueSite, other: ValueSite) -> float:
     """Returns the share of their words that the sites' statements have in common, from 0 to 1."""
-    words, others = one.statement.words, other.statement.words
+    return likeness(one.statement, other.statement)
+
+
+def likeness(one: SourceStatement, other: SourceStatement) -> float:
+    words, others = one.words, other.words
     return len(words & others) / len(words | others) if words or others else 1.0
 
 

@@ -22,6 +22,7 @@ class Sites:
     def __init__(self, study: Study, locator: Locator | None) -> None:
         self.near: list[EditSite] = []
         self.far: list[EditSite] = []
+        self.around: list[EditSite] = []  # all of the function that is most suspected, run or not
         self.statements: list[tuple[Aim, EditSite]] = []  # the node of each statement that ran
         source, routines = study.original, _routines_of(study)
         whole = OriginalCode(
@@ -39,6 +40,7 @@ class Sites:
                 written = aim.counterpart.place.text if aim.counterpart else ""
                 site.original = whole._replace(statement=written)
             (self.near if aim.is_near else self.far).append(site)
+            self.around = self.around or sites_of(site.routine, whole)
             is_own = (
                 isinstance(site.node, ast.stmt) and site.node.lineno == aim.statement.place.line
             )

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import types
 from collections.abc import Iterator
 from typing import Any
 
@@ -63,6 +64,18 @@ def other_option(site: EditSite) -> Iterator[Replacement]:
         for value in (True, False) if is_flag else _VALUES.get(name, ()):
             if text := _with_option(site, call, place, name, value, default):
                 yield Replacement(Cause.labelled(_CAUSES.get(name, "default-differs")), text)
+
+
+@editor(Tier.SLIP, ast.Call)
+def passed_on(site: EditSite) -> Iterator[Replacement]:
+    """Yields a call that is also given the caller's variable of the same name as an option."""
+    call = site.call()
+    is_python = call and isinstance(call.target, types.FunctionType)
+    parameters = signature_of(call.target).parameters if call and is_python else {}
+    given = {keyword.arg for keyword in site.node.keywords}
+    for name in [*parameters][len(site.node.args) :]:
+        if name in site.routine.variables and name not in given:
+            yield Replacement(Cause.OTHER, site.with_argument(f"{name}={name}"))
 
 
 def _with_option(

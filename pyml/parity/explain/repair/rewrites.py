@@ -61,7 +61,7 @@ rewrite(TRAP, "integer-saturation", "uint8__int8__uint16__int16__int32(A)", "sat
 rewrite(
     TRAP,
     "nan-handling",
-    "max__min__argmax__argmin__sum__mean__median__std__var__cumsum(A, *R)",
+    "max__min__argmax__argmin__sum__mean__median__std__var__cumsum__percentile__quantile(A, *R)",
     "np.nan{F}({A}{R})",
 )
 rewrite(TRAP, "nan-handling", "argmax__argmin(A)", "0 if np.isnan({A}).all() else np.nan{F}({A})")
@@ -137,6 +137,10 @@ for _sign in "+-*/":
         f"{{A}} {_sign} {{B}}.ravel()",
         f"{{A}}.ravel() {_sign} {{B}}",
     )
+
+_GIVEN = "A given 0 is false too: test for None, as the original tests nargin."
+rewrite(TRAP, "boundary", "not A", "{A} is None", remedy=_GIVEN)
+rewrite(TRAP, "boundary", "A or B", "{B} if {A} is None else {A}", remedy=_GIVEN)
 
 rewrite(TRAP, "shape", "squeeze(A)", "{A}")
 _LENGTH = "Octave's length(A) is max(A.shape), and numel(A) is A.size."

@@ -20,6 +20,7 @@ from pyml.parity.explain.repair.aiming import Sites
 from pyml.parity.explain.repair.sites import EDITORS, EditSite, Replacement, Tier
 from pyml.parity.explain.repair.translated import from_the_original
 from pyml.parity.explain.study import Rechecked, Study, size_of
+from pyml.parity.explain.transforms import SEVERAL
 from pyml.parity.sides.side import PortChannel
 
 # What the search may spend, in lines run. Compiling a function costs one for each few bytes.
@@ -85,7 +86,7 @@ class RepairSearch:
         self._rechecks = 0
         self._peak = 0
         self.helped: list[Patch] = []  # those that cure nearly all cases, but fail the full check
-        self._tried: set[tuple[Splice, ...]] = set()
+        self._tried: set[tuple[tuple[Splice, ...], bool]] = set()
 
     def repair(self) -> Repair | None:
         """Returns the first edit that is a mend, or None if there is none."""
@@ -109,6 +110,7 @@ class RepairSearch:
                 yield itertools.starmap(_variant, proposals)
         yield _by_editors(sites.near, Tier.GUIDE)
         yield _by_editors(sites.far, Tier.TRAP)
+        yield (v for v in _by_editors(sites.around, Tier.TRAP) if len(v.patch.splices) > 1)
         yield from (_by_editors(sites.near, tier) for tier in (Tier.TYPO, Tier.TOKEN))
         yield from (_by_editors(sites.far, tier) for tier in Tier if tier is not Tier.TRAP)
 
@@ -129,12 +131,12 @@ class RepairSearch:
         for variant in variants:
             patch = variant.patch
             may_grow = self._peak > _LIGHT_BYTES and _GROWING.search(variant.edit.text)
-            if patch.splices not in self._tried and not may_grow:
+            if (key := (patch.splices, variant.edit.is_guess)) not in self._tried and not may_grow:
                 start, end = patch.routine.span(patch.routine.node)
                 self._room -= _LINES_PER_TRY + cost + (end - start) // _BYTES_PER_STEP
                 if self._room < floor:
                     return
-                self._tried.add(patch.splices)
+                self._tried.add(key)
                 yield variant
 
     def _curing(self, variants: list[Variant], cases: Sequence[Trial]) -> list[Variant]:
@@ -157,8 +159,12 @@ class RepairSearch:
             return None
         if not all(map(study.keeps, passing, self._run([(patch, trial) for trial in passing]))):
             return None
-        if self._locator and self._locator.is_offset_by(patch):
+        is_guess = variant.edit.is_guess
+        if self._locator and not self._locator.vouches_for(patch, is_guess):
             return None
+        is_traced = self._locator and self._locator.has_original
+        if not is_traced and len(study.sample) < SEVERAL and study.passing:
+            return None  # a guess that fits so few cases may fit by chance
         self._rechecks += 1
         reached = self._reached - {(patch.routine.file, line) for line in patch.lines}
         reached |= _branches_under(patch)
@@ -166,10 +172,9 @@ class RepairSearch:
         rechecked = study.recheck(study.sandbox, patch.install)
         self.helped += [patch] * (not rechecked)
         # Any fault goes once its line never runs. Only the original can say that it should not.
-        skips_code = not (variant.edit.follows or reached <= study.sandbox.lines)
-        return (
-            None if skips_code or not rechecked else Repair(Variant(patch, variant.edit), rechecked)
-        )
+        if rechecked is None or (is_guess and not reached <= study.sandbox.lines):
+            return None
+        return Repair(Variant(patch, variant.edit), rechecked)
 
     @cached_property
     def _reached(self) -> set[tuple[str, int]]:

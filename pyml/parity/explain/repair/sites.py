@@ -66,6 +66,7 @@ class Replacement(NamedTuple):
     span: Span | None = None  # what it replaces, if that is not the node
     row: Row | None = None  # of the guide, which it was taken from
     follows: SourceStatement | None = None  # the original's statement that it was read off
+    is_guess: bool = True  # if not, it is that whole statement, and needs less evidence
 
 
 class OriginalCode(NamedTuple):
@@ -189,6 +190,10 @@ class EditSite:
             return WrittenCall(function.attr, [function.value, *node.args], node.keywords, None)
         name = getattr(function, "attr", None) or getattr(function, "id", "")
         return WrittenCall(name, node.args, node.keywords, target)
+
+    def is_own(self, call: "WrittenCall") -> bool:
+        """Whether a call is of a function in the port's own module."""
+        return getattr(call.target, "__module__", "") == self.routine.function.__module__
 
     def _resolved(self, node: ast.AST) -> Any:
         """Returns the module or function that a dotted name such as `np.std` stands

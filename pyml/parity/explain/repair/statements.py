@@ -69,8 +69,7 @@ def own_copy(site: EditSite) -> Iterator[Replacement]:
 def first_result(site: EditSite) -> Iterator[Replacement]:
     """Yields the first result of a call, which is all that Octave gives unless asked for more."""
     call = site.call()
-    is_own = call and getattr(call.target, "__module__", "") == site.routine.function.__module__
-    if is_own or isinstance(site.above, ast.Assign):
+    if (call and site.is_own(call)) or isinstance(site.above, ast.Assign):
         remedy = "Octave gives only a function's first output unless more are asked for."
         yield Replacement(Cause.OTHER, f"{site.text()}[0]", remedy)
 

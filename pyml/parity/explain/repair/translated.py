@@ -2,11 +2,13 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from pyml.parity.explain.causes import Cause
 from pyml.parity.explain.locate.locator import Aim, Locator
-from pyml.parity.explain.locate.trace import Event, SourceStatement
+from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, plain
 from pyml.parity.explain.repair.guided import is_about
 from pyml.parity.explain.repair.sites import EditSite, Replacement
 from pyml.parity.explain.translate import statements
@@ -17,6 +19,7 @@ from pyml.parity.explain.translate.translator import Translator, targets_in
 _MOST_REPLACED = 4  # statements of the port
 _MOST_PLACES = 10  # before which a step is inserted
 _MOST_PARTS = 200  # edits within one statement
+_NO_VARIABLES = {"np", "math", "true", "false", "not", "and", "or", "if", "else"}
 Proposal = tuple[EditSite, Replacement]
 
 
@@ -33,28 +36,31 @@ def from_the_original(
     lines = {(site.routine.file, site.node.lineno) for _, site in (*suspects, *places)}
     stage = Stage(locator.tracing, lines)
 
-    def translators(aim: Aim, site: EditSite, original: SourceStatement) -> Iterator[Translator]:
+    def placed(aim: Aim, site: EditSite, original: SourceStatement) -> Iterator[_Place]:
         for result in range(len(targets_in(original)) or 1):
             scenes = stage.scenes(aim.statement, original, result)
             # A total that Octave computes once has no place in each pass of the port's loop.
             if scenes and not (site.loop and all(_is_in_no_loop(s.event) for s in scenes)):
-                yield Translator(scenes, site.routine)
+                translator = Translator(scenes, site.routine)
+                guards = statements.lacking_guards(
+                    translator, locator.tracing.matching, aim.statement
+                )
+                yield _Place(site, translator, guards)
 
     for aim, site in suspects:
         originals = dict.fromkeys(filter(None, [aim.counterpart, *locator.lacking]))
-        made = [each for original in originals for each in translators(aim, site, original)]
-        found = [proposal for each in made for proposal in _whole(each, site, locator)]
-        found += itertools.islice(
-            (p for each in made if _holds_always(each, locator) for p in _in_part(each, site)),
-            _MOST_PARTS,
-        )
+        made = [place for original in originals for place in placed(aim, site, original)]
+        found = [proposal for place in made for proposal in place.whole()]
+        found += itertools.islice((each for place in made for each in place.in_part()), _MOST_PARTS)
         yield sorted(found, key=lambda each: len(each[1].text) - len(each[0].text()))
-    yield [
-        (site, site.inserting(_replacement(code, site, translator)))
-        for original, (aim, site) in itertools.product(locator.unported, places)
-        for translator in translators(aim, site, original)
-        for code in _steps(translator, locator)
-    ]
+    for aim, site in places:
+        made = [place for original in locator.unported for place in placed(aim, site, original)]
+        steps = [[*place.steps()] for place in made]
+        firsts = [own[0] for own in steps[::-1] if own]  # in the original's order
+        together = (
+            [firsts[0]._replace(text="\n".join(e.text for e in firsts))] if firsts[1:] else []
+        )
+        yield [(site, site.inserting(edit)) for edit in itertools.chain(*steps, together)]
 
 
 def _is_in_no_loop(event: Event) -> bool:
@@ -66,57 +72,81 @@ def _distance(site: EditSite, suspect: EditSite) -> tuple[bool, float]:
     return site.routine is not suspect.routine, abs(site.node.lineno - suspect.node.lineno - 0.5)
 
 
-def _holds_always(translator: Translator, locator: Locator) -> bool:
-    """Whether a value may be used without its condition. That of `if n > 1, y = 0` may not."""
-    is_constant = not any(source.site.writes for source in translator.scenes[0].event.sources)
-    return not (is_constant and statements.lacking_guards(translator, locator.tracing.matching))
+class _Place(NamedTuple):
+    """A statement of the port, and one of the original's that is translated for that place."""
 
+    site: EditSite
+    translator: Translator
+    guards: Sequence[Event]  # the tests that led to the original's, and not to the port's
 
-def _whole(translator: Translator, site: EditSite, locator: Locator) -> Iterator[Proposal]:
-    """Yields the original's statement or its value for the port's, perhaps under a condition."""
-    is_simple = isinstance(site.node, ast.Assign | ast.AugAssign | ast.Expr)
-    if is_simple and _holds_always(translator, locator):
-        target = site.text().partition("=")[0].partition("[")[0].rstrip(" +-*/")
-        yield from (
-            (site, _replacement(c, site, translator))
-            for c in statements.assignments(translator)
-            if c.text.startswith(target)
+    def whole(self) -> Iterator[Proposal]:
+        """Yields the original's statement or its value for the port's, perhaps under a condition."""
+        site, translator = self.site, self.translator
+        if isinstance(site.node, ast.Assign | ast.AugAssign) and self._holds_always:
+            target = site.text().partition("=")[0].partition("[")[0].rstrip(" +-*/")
+            assignments = statements.assignments(translator)
+            yield from ((site, self._edit(c)) for c in assignments if c.text.startswith(target))
+        is_test = translator.scenes[0].event.site.kind is SiteKind.TEST
+        if is_test != isinstance(site.node, ast.If | ast.While):
+            return
+        conditions = statements.conditions(translator, self.guards)
+        for code, value in itertools.product(statements.values(translator), site.expressions()[:1]):
+            texts = [
+                f"{code.text} if {condition} else {value.operand()}" for condition in conditions
+            ]
+            texts += [code.text] * (self._holds_always and not (is_test and not _names(code.text)))
+            yield from ((value, self._edit(code._replace(text=text))) for text in texts)
+
+    def in_part(self) -> Iterator[Proposal]:
+        """Yields the original's value, or a part of it, for a like part of the port's statement."""
+        translator = self.translator
+        codes = [*statements.values(translator), *statements.lacking_parts(translator)]
+        named = {plain(translator.scenes[0].event.site.name)}
+        for inner in filter(self._may_be_wrong, self.site.expressions() * self._holds_always):
+            own = _names(inner.text())
+            for code in dict.fromkeys(codes):
+                is_like = own & (_names(code.text) | named) or not own
+                if is_like and code.text != ast.unparse(inner.node):
+                    yield inner, self._edit(code)._replace(is_guess=True)
+
+    def steps(self) -> Iterator[Replacement]:
+        """Yields the original's statement as one to insert, under the conditions that it needs."""
+        translator, scene = self.translator, self.translator.scenes[0]
+        if (error := scene.case.trial.original.error) and scene.event.site.kind is SiteKind.TEST:
+            for code in statements.values(translator):
+                condition = code.text if scene.event.raw else f"not ({code.text})"
+                yield self._edit(Code(f"if {condition}:\n\traise ValueError({error!r})"))
+            return
+        steps = [*statements.assignments(translator)]
+        conditions = statements.conditions(translator, self.guards)
+        returns = [Code(f"return {c.text}") for c in statements.results(translator)] * bool(
+            conditions
         )
-    conditions = statements.conditions(translator, locator.tracing.matching)
-    for code, value in itertools.product(statements.values(translator), site.expressions()[:1]):
-        texts = [f"{code.text} if {condition} else {value.operand()}" for condition in conditions]
-        texts += [code.text] * _holds_always(translator, locator)
-        yield from ((value, _replacement(code._replace(text=t), site, translator)) for t in texts)
+        for condition, step in itertools.product(conditions, [*steps, *returns]):
+            yield self._edit(step._replace(text=f"if {condition}:\n\t{step.text}"))
+        for step in steps * self._holds_always:
+            yield self._edit(step)
+
+    @property
+    def _holds_always(self) -> bool:
+        """Whether the value may be used without its condition. That of `if n, y = 0` may not."""
+        sources = self.translator.scenes[0].event.sources
+        return not self.guards or any(source.site.writes for source in sources)
+
+    def _may_be_wrong(self, part: EditSite) -> bool:
+        """Whether to try another value for a part. To give a helper another is to work round it."""
+        call = part.call(part.above)
+        is_passed = call and part.is_own(call) and isinstance(part.node, ast.Name)
+        return not is_passed and self.translator.may_be_wrong(part.text())
+
+    def _edit(self, code: Code) -> Replacement:
+        """Returns the edit. It cites a row of the guide only if the port made that row's mistake."""
+        calls = filter(None, map(self.site.call, ast.walk(self.site.node)))
+        row = code.row if code.row and any(is_about(code.row, call) for call in calls) else None
+        text, follows = self.site.routine.quoted(code.text), self.translator.statement
+        return Replacement(Cause.OTHER, text, row=row, follows=follows, is_guess=False)
 
 
-def _in_part(translator: Translator, site: EditSite) -> Iterator[Proposal]:
-    """Yields the original's value, or a part of it, for each part of the port's statement."""
-    codes = dict.fromkeys([*statements.values(translator), *statements.lacking_parts(translator)])
-    for code, inner in itertools.product(codes, site.expressions()):
-        if code.text != ast.unparse(inner.node) and translator.may_be_wrong(inner.text()):
-            yield inner, _replacement(code, site, translator)
-
-
-def _steps(translator: Translator, locator: Locator) -> Iterator[Code]:
-    """Yields the original's statement as one to insert, under any condition that the port lacks."""
-    error = translator.scenes[0].case.trial.original.error
-    if error and not targets_in(translator.statement):
-        is_true = translator.scenes[0].event.raw
-        for code in statements.values(translator):
-            condition = code.text if is_true else f"not ({code.text})"
-            yield Code(f"if {condition}:\n\traise ValueError({error!r})")
-        return
-    steps = [*statements.assignments(translator)]
-    yield from steps if _holds_always(translator, locator) else ()
-    if conditions := statements.conditions(translator, locator.tracing.matching):
-        steps += [Code(f"return {code.text}") for code in statements.results(translator)]
-        for condition, step in itertools.product(conditions, steps):
-            yield step._replace(text=f"if {condition}:\n\t{step.text}")
-
-
-def _replacement(code: Code, site: EditSite, translator: Translator) -> Replacement:
-    """Returns the edit. It cites a row of the guide only if the port made that row's mistake."""
-    calls = filter(None, map(site.call, ast.walk(site.node)))
-    row = code.row if code.row and any(is_about(code.row, call) for call in calls) else None
-    text = site.routine.quoted(code.text)
-    return Replacement(Cause.OTHER, text, row=row, follows=translator.statement)
+def _names(code: str) -> set[str]:
+    """Returns the variables and fields that some Python reads, spelt as both languages would."""
+    return set(map(plain, re.findall(r"\b[A-Za-z_]\w*\b(?!\()", code))) - _NO_VARIABLES

@@ -16,9 +16,9 @@ import numpy as np
 from pyml.parity.core.matlab.expressions import Expression
 from pyml.parity.explain.libraries import MODULES
 from pyml.parity.explain.sandbox import only_computes
-from pyml.parity.idioms.calls import fitting
+from pyml.parity.idioms.calls import CallPattern, fitting
 from pyml.parity.idioms.rows import Row
-from pyml.parity.idioms.templates import results_in
+from pyml.parity.idioms.templates import python_of
 
 HOLES = string.ascii_uppercase
 
@@ -34,6 +34,8 @@ def _elementwise(sign: str) -> tuple[str, ...]:
     return tuple(layout.format(sign) for layout in layouts)
 
 
+_FILLS = {"true": "True", "false": "False", "NaN": "np.nan", "nan": "np.nan"}
+_FILLS |= {"Inf": "np.inf", "inf": "np.inf"}
 # By the operator or function, and the number of its operands.
 _FORMS: dict[tuple[str, int], tuple[str, ...]] = {
     **{(sign, 2): _elementwise(sign) for sign in ("+", "-", "<", "<=", ">", ">=", "==")},
@@ -58,10 +60,7 @@ _FORMS: dict[tuple[str, int], tuple[str, ...]] = {
     (":", 3): tuple(f"np.arange(A, C {past}, B)" for past in ("+ 1", "- 1", "+ B / 2")),
     ("pi", 0): ("np.pi",),
     ("eps", 0): ("np.finfo(float).eps",),
-    ("true", 0): ("True",),
-    ("false", 0): ("False",),
-    **{(name, 0): ("np.inf",) for name in ("Inf", "inf")},
-    **{(name, 0): ("np.nan",) for name in ("NaN", "nan")},
+    **{(name, 0): (value,) for name, value in _FILLS.items()},
     **{(name, 0): ("1j",) for name in ("i", "j")},
     **{(name, 1): ("len(A)", "np.size(A)") for name in ("numel", "length")},
     **{(name, 1): ("A", "1.0 * A") for name in ("double", "full", "squeeze")},
@@ -69,6 +68,11 @@ _FORMS: dict[tuple[str, int], tuple[str, ...]] = {
         (name, count): tuple(f"np.{name}({size})" for size in sizes)
         for name in ("zeros", "ones")
         for count, sizes in ((1, ["A"]), (2, ["A", "B", "(A, B)"]), (3, ["(A, B, C)"]))
+    },
+    **{
+        (name, count): tuple(f"np.full({size}, {value})" for size in sizes)
+        for name, value in _FILLS.items()
+        for count, sizes in ((1, ["A"]), (2, ["A", "B", "(A, B)"]))
     },
     ("isempty", 1): ("len(A) == 0", "np.size(A) == 0"),
     ("isscalar", 1): ("np.size(A) == 1",),
@@ -137,7 +141,7 @@ def _from_rows(call: Expression, result: int, results: int) -> Iterator[Form]:
     for count in dict.fromkeys([results, 1] if not result else [results]):
         for pattern, binding in fitting(call, count):
             name = (*(pattern.results or ("ans",)), *[""] * result)[result]
-            if pattern.is_whole and (code := _code_of(pattern.row, name)):
+            if code := _code_of(pattern, name):
                 yield Form(code, binding, pattern.row)
     if len(call.operands) > 1 and call.operands[-1].label in ("1", "2", "3"):
         axis = f"axis={int(call.operands[-1].label) - 1}"
@@ -147,9 +151,9 @@ def _from_rows(call: Expression, result: int, results: int) -> Iterator[Form]:
 
 
 @functools.cache
-def _code_of(row: Row, result: str) -> str:
-    code = results_in(row).get(result)
-    return ast.unparse(code) if code and is_pure(code, row) else ""
+def _code_of(pattern: CallPattern, result: str) -> str:
+    code = python_of(pattern, result)
+    return ast.unparse(code) if code and is_pure(code, pattern.row) else ""
 
 
 def _joined(matrix: Expression) -> Iterator[Form]:

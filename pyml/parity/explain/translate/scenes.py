@@ -1,6 +1,7 @@
 """What both sides held at one statement each, in the cases that were traced."""
 
 import collections
+import functools
 import types
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -8,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyml.parity.core.values import is_sparse
-from pyml.parity.explain.locate.matching import TracedTrial
+from pyml.parity.explain.locate.matching import TracedTrial, name_of
 from pyml.parity.explain.locate.numbers import Numbers, numbers_of
-from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement
+from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, ValueSite, ValueTrace
 from pyml.parity.explain.locate.tracing import Tracing
 
 Variables = Mapping[str, Any]  # by the code that reads each, such as `x` or `opts['tol']`
@@ -30,6 +31,7 @@ class Scene(NamedTuple):
     event: Event
     variables: Variables
     parts: Mapping[str, list[Any]]  # what each part of the port's statement gave, in any pass
+    aliases: Mapping[str, set[str]]  # for a variable of the original, the port's names for it
     inlined: tuple[Event, ...] = ()  # earlier statements whose parts are looked up too
 
     def named(self, text: str) -> Event | None:
@@ -41,10 +43,26 @@ class Stage:
     """Sets the scenes. It runs the port once for each case, to keep its variables at some lines."""
 
     def __init__(self, tracing: Tracing, lines: Collection[Line]) -> None:
-        self._tracing = tracing
+        self._tracing, self._files = tracing, {file for file, _ in lines}
         self._held = {
             case: _variables_at(tracing, case, lines) for case in tracing.matching.failing
         }
+
+    @functools.cached_property
+    def _aliases(self) -> dict[str, set[str]]:
+        """The names of the port's stores and parameters, by the name of each one's partner."""
+        matching, aliases = self._tracing.matching, collections.defaultdict(set)
+        for case in matching.failing:
+            for site in (
+                s for s in case.port.of if s.writes and s.statement.place.file in self._files
+            ):
+                if partner := matching.partner(site):
+                    aliases[partner.name].add(name_of(site))
+        for case in matching.failing[:1]:  # the arguments of the pair are in the same order
+            sides = (_parameters(trace) for trace in (case.original, case.port))
+            for original, port in zip(*sides, strict=False):
+                aliases[original.name].add(name_of(port))
+        return aliases
 
     def scenes(self, port: SourceStatement, original: SourceStatement, result: int) -> list[Scene]:
         """Returns a scene for each case in which both statements ran.
@@ -63,8 +81,13 @@ class Stage:
                     (e for e in events if self._tracing.matching.lacks(case, e)), events[0]
                 )
                 variables = _nearest(passes, event)
-                scenes.append(Scene(case, event, variables, _parts_of(case, port)))
+                scenes.append(Scene(case, event, variables, _parts_of(case, port), self._aliases))
         return scenes
+
+
+def _parameters(trace: ValueTrace) -> list[ValueSite]:
+    given = (event for event in trace.events if event.site.kind is SiteKind.PARAMETER)
+    return [event.site for event in given if event.frame.caller is None]
 
 
 def _nearest(passes: list[dict[str, Any]], event: Event) -> Variables:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyml.parity.core.matlab.expressions import Expression, expression_of
 from pyml.parity.explain.locate.matching import Matching
-from pyml.parity.explain.locate.trace import Event, SiteKind
+from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement
 from pyml.parity.explain.translate.translator import Term, Translator, targets_in, value_in
 from pyml.parity.idioms.rows import Row
 
@@ -81,13 +81,15 @@ def _to_elements(
             yield code._replace(text=f"{name}[{', '.join(subscripts)}] = {code.text}")
 
 
-def conditions(translator: Translator, matching: Matching) -> list[str]:
-    """Returns ways to write the conditions under which the statement ran, and the port has not."""
+def conditions(translator: Translator, lacking: Sequence[Event]) -> list[str]:
+    """Returns ways to write these conditions, under which the statement ran, as one."""
     guards = [_guards(scene.event) for scene in translator.scenes]
     if any([e.site for e in own] != [e.site for e in guards[0]] for own in guards):
         return []
+    if not _is_only_under_ifs(translator.statement):
+        return []
     ways: list[list[str]] = []
-    for test in lacking_guards(translator, matching):
+    for test in lacking:
         inner = translator.at([own[guards[0].index(test)] for own in guards])
         terms = inner.value() if test.raw else inner.formed("not A", [inner.value()])
         ways.append([ast.unparse(term.code) for term in terms])
@@ -95,10 +97,22 @@ def conditions(translator: Translator, matching: Matching) -> list[str]:
     return [ast.unparse(ast.parse(text)) for text in itertools.islice(joined, _MOST)]
 
 
-def lacking_guards(translator: Translator, matching: Matching) -> list[Event]:
-    """Returns the tests that led to the statement, and that the port does not make."""
+def lacking_guards(
+    translator: Translator, matching: Matching, port: SourceStatement
+) -> list[Event]:
+    """Returns the tests that led to the statement, but for those that lead to the port's too."""
     scene = translator.scenes[0]
-    return [test for test in _guards(scene.event) if matching.lacks(scene.case, test)]
+    tests = (site for site in scene.case.port.of if site.kind is SiteKind.TEST)
+    own = {matching.partner(s) for s in tests if s.statement in port.guards or s.statement.jumps}
+    return [test for test in _guards(scene.event) if test.site not in own]
+
+
+def _is_only_under_ifs(statement: SourceStatement) -> bool:
+    """Whether its tests are all that led to it. The cases of a `switch` are not traced."""
+    node = statement.syntax[1] if statement.syntax else None
+    while node and node.type != "switch_statement":
+        node = node.parent
+    return node is None
 
 
 def _guards(event: Event) -> Sequence[Event]:

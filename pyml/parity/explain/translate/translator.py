@@ -17,6 +17,7 @@ from pyml.parity.explain.libraries import namespace, spelt
 from pyml.parity.explain.locate.numbers import Numbers, numbers_of, same
 from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, plain, value_of
 from pyml.parity.explain.routine import Routine
+from pyml.parity.explain.transforms import SEVERAL
 from pyml.parity.explain.translate.forms import HOLES, forms_of, subscripts
 from pyml.parity.explain.translate.scenes import Scene
 from pyml.parity.idioms.rows import Row
@@ -94,7 +95,9 @@ class Translator:
         held = self.variable(name) if self._is_variable(name) else []
         terms = [*held, *self._namesakes(name)]
         plain_ones = {text: t for t in terms if (text := ast.unparse(t.code)) in self._variables}
-        unset = (known for known in self._routine.variables if plain(known) == plain(name))
+        owner, _, field = name.rpartition(".")
+        unset = [known for known in self._routine.variables if plain(known) == plain(owner or name)]
+        unset = [f"{known}[{field!r}]" if owner else known for known in unset]
         return list(plain_ones.values())[:2] or [Term(_parsed(known), ()) for known in unset]
 
     @functools.cached_property
@@ -105,8 +108,9 @@ class Translator:
         return {k: Term(_parsed(k), tuple(s.variables[k] for s in self.scenes)) for k in shared}
 
     def _namesakes(self, name: str) -> list[Term]:
-        last = plain(name.rpartition(".")[2])
-        return [term for code, term in self._variables.items() if _last_name(code) == last]
+        """Returns the port's variables of this name, or of a name that is seen to stand for it."""
+        names = {plain(name.rpartition(".")[2]), *self.scenes[0].aliases.get(name, ())}
+        return [term for code, term in self._variables.items() if _last_name(code) in names]
 
     def at(self, events: Sequence[Event]) -> "Translator":
         """Returns a translator of another statement, for the same place in the port."""
@@ -156,16 +160,21 @@ class Translator:
 
     def _computed(self, expression: Expression, result: int, results: int) -> Iterator[Term]:
         """Yields an operation or a library's call in each of its forms."""
+        seen: set[object] = set()
         for code, operands, row in forms_of(expression, result, results):
-            used = {hole: e for hole, e in operands.items() if re.search(rf"\b{hole}\b", code)}
-            terms = {
-                hole: self.terms(e) if e.span[1] else self.variable(e.label)
-                for hole, e in used.items()
-            }
-            yield from self._filled(code, terms, row)
+            holes = [hole for hole in operands if re.search(rf"\b{hole}\b", code)]
+            terms = list(self._filled(code, {h: self._operand(operands[h]) for h in holes}, row))
+            # An operator's later forms only lay its operands out otherwise, which may change nothing.
+            is_new = expression.kind != "operator" or not seen.issuperset(map(_shapes, terms))
+            seen.update(map(_shapes, terms))
+            yield from terms if is_new else ()
         if expression.kind == "call" and (opened := self._opened(expression)):
             translator, call = opened
             yield from translator._computed(call, result, results)
+
+    def _operand(self, operand: Expression) -> list[Term]:
+        """Returns its terms. One with no place is the array that a row's pattern subscripts."""
+        return self.terms(operand) if operand.span[1] else self.variable(operand.label)
 
     def _opened(self, call: Expression) -> "tuple[Translator, Expression] | None":
         """Returns a call with the object that it is given written out, as in `dcgain(tf(b, a))`.
@@ -202,16 +211,12 @@ class Translator:
             yield from self._computed(Expression("name", name), 0, 1)
             return
         wanted = [value_of(event) for event in events]
-        terms = self._variables.values()
         yield from self._layouts(self._namesakes(name), wanted)
-        is_telling = any(value and value.is_distinctive for value in wanted)
-        is_telling |= len({value.key for value in wanted if value}) > 1
-        if is_telling:
-            yield from self._layouts(terms, wanted)
+        # Small whole numbers match by chance, unless they do so at several values.
+        if _tells(wanted) or len({value.key for value in wanted if value}) >= SEVERAL:
+            yield from self._layouts(self._variables.values(), wanted)
         if definitions := self._definitions(events):
             yield from self.at(definitions).value()
-        if all(wanted) and not is_telling:
-            yield from self._layouts(terms, wanted)
 
     def _definitions(self, events: Sequence[Event | None]) -> list[Event]:
         """Returns these stores if each is the one whole assignment of a variable; else nothing."""
@@ -344,6 +349,14 @@ def targets_in(statement: SourceStatement) -> list[Any]:
         return []
     left = statement.syntax[1].children[0]
     return left.named_children if left.type == "multioutput_variable" else [left]
+
+
+def _shapes(term: Term) -> object:
+    """Returns what two terms share if they give the same numbers in the same shapes."""
+    numbers = map(numbers_of, term.values)
+    return tuple(
+        (getattr(v, "shape", ()), n and n.key) for v, n in zip(term.values, numbers, strict=True)
+    )
 
 
 def _tells(wanted: Wanted) -> bool:
