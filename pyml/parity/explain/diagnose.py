@@ -117,11 +117,21 @@ def explain(study: Study, known: Sequence[Finding] = ()) -> list[Explanation]:
             best.setdefault(found.cause, found)
     ranked = list(best.values())[:_MOST_CAUSES]
     if ranked and ranked[0].strength is Strength.MEND:
-        return _beside_a_mend(*ranked)
+        return _beside_a_mend(_with_a_sure_remedy(ranked[0], findings), *ranked[1:])
     return [
         Explanation(f.cause.label, f.evidence, f.remedy or f.cause.value, proposal=f.proposal)
         for f in ranked
     ]
+
+
+def _with_a_sure_remedy(mend: Finding, findings: Sequence[Finding]) -> Finding:
+    """Returns the mend, with the remedy of a certain finding that says the same, if there is one.
+
+    A port may be meant to count from 0, and then a line in parity.toml serves as well as the edit.
+    """
+    certain = (f for f in findings if f.strength is Strength.CERTAIN and f.remedy)
+    same = next((found for found in certain if mend.cause in (found.cause, Cause.OTHER)), None)
+    return mend._replace(remedy=same.remedy, proposal=same.proposal) if same else mend
 
 
 def _beside_a_mend(mend: Finding, other: Finding | None = None) -> list[Explanation]:
@@ -131,8 +141,8 @@ def _beside_a_mend(mend: Finding, other: Finding | None = None) -> list[Explanat
     """
     if other and mend.cause is Cause.OTHER and other.strength >= Strength.RELATION:
         evidence = f"{mend.evidence} {other.evidence}"
-        return [Explanation(other.cause.label, evidence, mend.remedy, mend.diff)]
-    first = Explanation(mend.cause.label, mend.evidence, mend.remedy, mend.diff)
+        mend, other = mend._replace(cause=other.cause, evidence=evidence), None
+    first = Explanation(mend.cause.label, mend.evidence, mend.remedy, mend.diff, mend.proposal)
     return [first, *([Explanation(other.cause.label, other.evidence, "")] if other else [])]
 
 

@@ -17,16 +17,7 @@ BYTES = "a(n) uint8; b(n) uint8"
 WHOLE = "x(n) integer in -50..50"
 
 PAIRS = [
-    ("@(x) max(x)", "lambda x: max([0, *x])", "x(n); size n in 4..9", "boundary"),
-    (
-        "@(x) nthargout(2, @sort, nthargout(2, @sort, x))",
-        "lambda x: 1 + (x[:, None] > x).sum(1)",
-        "x(n) integer in 0..5000",
-        "tie-order",
-    ),
-    ("@(a, b) a + b - b", "lambda a, b: a.copy()", "a(n) int16; b(n) int16", "integer-saturation"),
     ("@(x) deal(sin(x), cos(x))", "lambda x: (np.cos(x), np.sin(x))", X, "other"),
-    ("@(k) mod(-k, 5)", "lambda k: 5 - k % 5", "k integer in 0..99", "boundary"),
     ("@(x) mode(x)", "lambda x: statistics.mode(x)", WHOLE, "tie-order"),
     ("@(A) A'", "lambda A: A", SQUARE, "transpose"),
     ("@(z) z'", "lambda z: z", "z(n) complex", "conjugate"),
@@ -35,13 +26,10 @@ PAIRS = [
     ("std", "numpy:std", X, "normalisation"),
     ("@(x) pi * x", "lambda x: 3.14159 * x", X, "precision"),
     ("@(a, b) a + b", "lambda a, b: a + b", BYTES, "integer-saturation"),
-    ("@(x) x / 4", "lambda x: np.full_like(x, x / 4)", WHOLE, "integer-truncation"),
     ("@(x) round(x)", "numpy:round", "x(n) in -9..9", "rounding-ties"),
-    ("@(x) rem(x, 7)", "lambda x: x % 7", WHOLE, "sign-of-remainder"),
     ("sqrt", "numpy:sqrt", X, "domain"),
     ("@(x) max(x)", "numpy:max", "x(n) nan", "nan-handling"),
     ("@(x) sum(x(isfinite(x)))", "numpy:sum", "x(n) inf", "nan-handling"),
-    ("@(x) 2 * x", "lambda x: np.r_[2 * x[:-1], x[-1]]", X, "range-end"),
     ("@(x) x / 3", "lambda x: np.float32(x / 3)", X, "precision"),
     (
         "@(x) var(x, 1)",
@@ -52,21 +40,36 @@ PAIRS = [
     ("@(A) sum(A, 1)", "lambda A: A.sum(1)", SQUARE, "axis"),
     ("@(x, i) x(i)", "lambda x, i: x[i - 1]", "x(n); i index in 1..n", "index-base"),
     ("@(x) sum(abs(x - circshift(x, 1)))", "lambda x: abs(np.diff(x)).sum()", X, "range-end"),
-    ("@(x, k) x * max(k, 1)", "lambda x, k: x * k", "x; k integer in 0..5", "boundary"),
     ("@(A) sum(A)", "lambda A: A.sum(0)", A, "boundary"),
-    ("@(x) sum(x(1:min(end, 12)))", "numpy:sum", "x(n) in 1..2; size n in 1..20", "range-end"),
-    ("@(x) x(ceil(end / 2))", "lambda x: x[len(x) // 2]", X, "range-end"),
     ("@(x) sort(x)", "lambda x: x.sort() or x", X, "in-place"),
     ("@() rand(1, 2)", "lambda rng: rng.normal(size=2)", "", "other"),
-    ("@(x) x(end)", "lambda x: x[len(x)]", X, "index-base"),
     (
         "@(a) fzero(@(x) x^3 - a, [0 3], optimset('TolX', 1e-6))",
         "lambda a: a ** (1 / 3)",
         "a in 1..8",
         "precision",
     ),
-    ("@(s) numel(strsplit(s, ','))", "lambda s: len(s.split(','))", "s(n) char", "default-differs"),
     ("@(x) nthargout(2, @max, x) - 1", "lambda x: len(x) - 1 - x[::-1].argmax()", X, "tie-order"),
+]
+# Only an edit can show these causes. The answers and the inputs would fit others as well.
+UNPROVEN = [
+    ("@(x) max(x)", "lambda x: max([0, *x])", "x(n); size n in 4..9", "boundary"),
+    (
+        "@(x) nthargout(2, @sort, nthargout(2, @sort, x))",
+        "lambda x: 1 + (x[:, None] > x).sum(1)",
+        "x(n) integer in 0..5000",
+        "tie-order",
+    ),
+    ("@(a, b) a + b - b", "lambda a, b: a.copy()", "a(n) int16; b(n) int16", "integer-saturation"),
+    ("@(k) mod(-k, 5)", "lambda k: 5 - k % 5", "k integer in 0..99", "boundary"),
+    ("@(x) x / 4", "lambda x: np.full_like(x, x / 4)", WHOLE, "integer-truncation"),
+    ("@(x) rem(x, 7)", "lambda x: x % 7", WHOLE, "sign-of-remainder"),
+    ("@(x) 2 * x", "lambda x: np.r_[2 * x[:-1], x[-1]]", X, "range-end"),
+    ("@(x, k) x * max(k, 1)", "lambda x, k: x * k", "x; k integer in 0..5", "boundary"),
+    ("@(x) sum(x(1:min(end, 12)))", "numpy:sum", "x(n) in 1..2; size n in 1..20", "range-end"),
+    ("@(x) x(ceil(end / 2))", "lambda x: x[len(x) // 2]", X, "range-end"),
+    ("@(x) x(end)", "lambda x: x[len(x)]", X, "index-base"),
+    ("@(s) numel(strsplit(s, ','))", "lambda s: len(s.split(','))", "s(n) char", "default-differs"),
     ("@(x) x > 0.35", "lambda x: x >= 0.35", "x(n) in 0..1", "boundary"),
 ]
 
@@ -78,7 +81,7 @@ def examine(monkeypatch):
     def examine(look, *pair, **options):
         seen = []
 
-        def explain(study):
+        def explain(study, known):
             with np.errstate(all="ignore"):
                 seen.append(look(study))
             return []
@@ -96,12 +99,18 @@ def all_causes(study):
     return [found.cause for experiment in diagnose.EXPERIMENTS for found in experiment(study, ())]
 
 
+@pytest.mark.usefixtures("no_edits")
 @pytest.mark.parametrize(("original", "port", "inputs", "cause"), PAIRS, ids=[p[0] for p in PAIRS])
-def test_the_cause_is_found_in_a_port_that_cannot_be_edited(
-    monkeypatch, original, port, inputs, cause
-):
-    monkeypatch.setattr(diagnose, "EXPERIMENTS", diagnose.EXPERIMENTS[1:])
+def test_the_cause_is_found_in_a_port_that_cannot_be_edited(original, port, inputs, cause):
     assert cause in check(original, port, inputs, seed=1).causes[:2]
+
+
+@pytest.mark.usefixtures("no_edits")
+@pytest.mark.parametrize(("original", "port", "inputs", "cause"), UNPROVEN)
+def test_no_cause_is_guessed_from_a_pattern(original, port, inputs, cause):
+    result = check(original, port, inputs, seed=1)
+    assert result.verdict == "differ"
+    assert result.causes in ([], [cause])
 
 
 @pytest.mark.parametrize(
@@ -153,7 +162,7 @@ def test_it_is_repeatable_and_asks_octave_twice_at_most(examine):
         )
         return explain(counted), explain(dataclasses.replace(study)), len(calls)
 
-    first, second, calls = examine(look, "@(x) abs(x)", "lambda x: x", X)
+    first, second, calls = examine(look, "@(x) x > 0", "lambda x: x >= 0", X)
     assert first == second != []
     assert calls <= 2
 

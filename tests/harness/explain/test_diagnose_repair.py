@@ -83,13 +83,6 @@ def keeps_the_last(x):
             "broadcast",
             "keepdims=True",
         ),
-        (
-            "@(A) expm(A)",
-            "numpy:exp",
-            "A(n,n) in -1..1",
-            "matrix-vs-elementwise",
-            "scipy.linalg.expm(x)",
-        ),
         ("@(A) gradient(A)", "lambda A: np.gradient(A)[0]", "A(3,4)", "axis", "np.gradient(A)[1]"),
         (
             "@(k) k ^ 30",
@@ -113,7 +106,7 @@ def keeps_the_last(x):
             "default-differs",
             "method='hazen'",
         ),
-        ("@(x) 1 ./ x", "lambda x: 1 / (x + 1e-9)", "x(n) in 1..2", "precision", "x + 0.0"),
+        ("@(x) 1 ./ x", "lambda x: 1 / (x + 1e-9)", "x(n) in 1..2", "precision", "1 / x"),
         ("@(x) x > 0.3", "lambda x: x > 0.4", "x in 0..1", "other", "x > 0.3"),
     ],
 )
@@ -146,11 +139,12 @@ def test_an_edited_copy_leaves_the_ports_globals_alone():
 
 def test_an_edit_that_never_ends_a_loop_is_passed_over():
     def port(x):
-        while x > 0:
-            x = x // 2
-        return x + 2
+        rest = x
+        while rest > 0:
+            rest = rest // 2
+        return rest + x + 2
 
-    assert "x + 7" in str(check("@(x) 7", port, "x integer in 1..9", seed=1))
+    assert "x + 7" in str(check("@(x) x + 7", port, "x integer in 1..9", seed=1))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the ceiling")

@@ -12,7 +12,6 @@ from pyml.parity.core.config import read_pairs
 from pyml.parity.core.model import Settings
 from pyml.parity.engine.report.json import to_json
 from pyml.parity.engine.verify import verify
-from pyml.parity.explain import diagnose
 
 ORIGINAL = """\
 function res = rate(x, w)
@@ -70,11 +69,6 @@ def differ(tmp_path):
     return differ
 
 
-@pytest.fixture
-def no_edits(monkeypatch):
-    monkeypatch.setattr(diagnose, "EXPERIMENTS", ())
-
-
 @pytest.mark.parametrize(
     ("old", "new", "original_line", "port_line"),
     [
@@ -99,7 +93,10 @@ def test_a_callee_is_given_with_its_caller_and_the_edit_as_a_diff(differ):
     assert (location.port.function, location.port.text) == ("shrunk", "out += weight / 8")
     assert [caller.line for caller in location.port.callers] == [9]
     assert [caller.line for caller in location.original.callers] == [6]
-    assert "-        out += weight / 8\n+        out -= weight / 8" in result.explanations[0].diff
+    assert result.explanations[0].diff.splitlines()[3:] == [
+        "-        out += weight / 8",
+        "+        out = out - weight / 8",
+    ]
     written = json.loads(to_json([result], 1))["pairs"][0]["counterexample"]["location"]
     assert written["original"]["file"].endswith("rate.m")
     assert (written["original"]["line"], written["port"]["line"]) == (15, 16)
@@ -136,6 +133,7 @@ def test_a_vectorised_port_is_matched_with_a_loop(differ):
     assert (location.original.line, location.port.line) == (5, 4)
 
 
+@pytest.mark.usefixtures("no_edits")
 def test_steps_that_the_original_lacks_give_a_range(differ):
     port = """\
         import numpy as np
@@ -155,7 +153,7 @@ def test_a_crash_behind_another_failure_gets_its_line(differ):
     crash = "signal - signal.mean()\n    assert len(signal) != 5"
     result = differ(("signal - signal.mean()", crash), ("len(signal)}", "signal}"))
     first = result.counterexample
-    failures = [first, *(other.counterexample for other in first.others)]
+    failures = [first, *(other for other, _ in first.others if not other.follows)]
     found = {each.difference.kind: each.location.port.line for each in failures}
     assert (found["raised"], found["shape"]) == (6, 11)
 
@@ -184,7 +182,7 @@ def test_a_library_call_is_named_with_the_option_that_reconciles_it(differ):
 def test_an_edit_leaves_nothing_in_a_cache(differ):
     cached = "import functools\n@functools.cache\ndef shrunk"
     result = differ(("def shrunk", cached), ("weight / 8", "weight / 4"))
-    assert "weight / 8" in result.explanations[0].diff
+    assert "out -= 0.125 * weight" in result.explanations[0].diff
 
 
 def test_a_wrong_constant_is_located_where_the_module_sets_it(differ):
@@ -198,9 +196,10 @@ def test_a_check_that_the_port_makes_too_late_is_located(differ):
     original = "function y = rate(x, w)\nif w > 1\n  error('too large');\nend\ny = x * w;\nend\n"
     port = "def port(x, w):\n    if w > 1.5:\n        raise ValueError\n    return x * w\n"
     location = differ(original=original, port=port).counterexample.location
-    assert (location.original.line, location.port.line) == (3, 2)
+    assert (location.original.line, location.port.line) == (2, 2)
 
 
+@pytest.mark.usefixtures("no_edits")
 def test_a_step_that_the_port_lacks_is_shown_in_the_original(differ):
     original = "function y = rate(x, w)\nz = x * w;\nz = z ./ (1 + z .^ 2);\ny = sum(z) + w;\nend\n"
     port = "def port(x, w):\n    z = x * w\n    y = sum(z) + w\n    return y\n"

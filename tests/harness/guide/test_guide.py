@@ -1,6 +1,5 @@
-"""The guide's data, look-up, pages and pointer. None of this runs Octave."""
+"""The guide's data, look-up, and pages. None of this runs Octave."""
 
-import dataclasses
 import re
 import subprocess
 import sys
@@ -10,12 +9,10 @@ from click.testing import CliRunner
 
 from pyml.parity.cli import commands
 from pyml.parity.core.matlab.divergences import divergences
-from pyml.parity.core.model import Explanation, Result
 from pyml.parity.core.spec import parse_inputs
 from pyml.parity.guide.lookup import find
 from pyml.parity.guide.pages import pages
 from pyml.parity.idioms.rows import all_rows, topics, unproven, witnesses
-from pyml.parity.guide.traps import pattern_in_original, pattern_in_port, pointer
 
 ROWS = all_rows()
 TRAPS = [row for row in ROWS if row.wrong]
@@ -161,7 +158,7 @@ def test_the_traps_of_a_file_are_listed_by_line(tmp_path, ending):
     shown = guide(str(file))
     assert shown.exit_code == 0
     listed = re.findall(r"f\.m:(\d+): ([\w-]+): ", shown.output)
-    assert listed == [("5", "std"), ("7", "flatten"), ("8", "std"), ("8", "readtable")]
+    assert listed == [("5", "std"), ("7", "flatten"), ("8", "readtable"), ("8", "std")]
     assert "ddof=1" in shown.output
 
 
@@ -184,60 +181,3 @@ def test_looking_up_needs_neither_octave_nor_numpy():
     ran = subprocess.run([sys.executable, "-c", code], env={}, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     assert ran.stdout.startswith("round:")
-
-
-def failed(original, port, *causes):
-    explanations = [Explanation(cause, "", "") for cause in causes]
-    return Result(
-        "pair", "differ", original_source=original, port_source=port, explanations=explanations
-    )
-
-
-@pytest.mark.parametrize(
-    ("original", "port", "cause", "name"),
-    [
-        ("std", "lambda x: np.std(x)", "normalisation", "std"),
-        ("s = std(x) + mean(x);", "return x.std() + x.mean()", "normalisation", "std"),
-        ("s = std(x);", "return by_hand(x)", "normalisation", "std"),
-        ("y = round(mean(x));", "return round(x.mean())", "rounding-ties", "round"),
-        ("y = rem(a, 2) + std(a);", "return a % 2 + a.std(ddof=1)", "sign-of-remainder", "rem"),
-        ("B = reshape(A, 2, []);", "return A.reshape(2, -1)", "element-order", "reshape"),
-        ("v = A(:);", "return A.flatten()", "element-order", "flatten"),
-        ("C = A * B;", "return A * B", "matrix-vs-elementwise", "mtimes"),
-    ],
-)
-def test_a_failure_points_to_the_trap_that_fits(original, port, cause, name):
-    line = pointer(failed(original, port, cause))
-    assert line.endswith(f"pyml guide {name})")
-    assert find(name)[0].python in line
-
-
-@pytest.mark.parametrize(
-    "result",
-    [
-        failed("s = std(x);", "return np.std(x)"),
-        failed("s = std(x);", "return np.std(x)", "rounding-ties"),
-        failed("s = x; % std(x)", "return np.std(x)", "normalisation"),
-        failed("s = my_std(x);", "return np.std(x)", "normalisation"),
-        failed("C = A .* B;", "return A * B", "matrix-vs-elementwise"),
-        failed("y = cumsum(x);", "return by_hand(x)", "shape"),
-        failed("y = a + b;", "return a - b", "other"),
-        Result("pair", "agree", original_source="std(x)", port_source="np.std(x)"),
-    ],
-)
-def test_no_pointer_without_evidence(result):
-    assert pointer(result) == ""
-
-
-def test_of_two_traps_it_is_the_one_whose_code_the_explanation_blames():
-    result = failed("y = sum(A) + median(A);", "return A.sum(axis=0) + np.median(A)")
-    blamed = Explanation("axis", "With axis=0 in `np.median(A)`, it goes.", "")
-    result = dataclasses.replace(result, explanations=[blamed])
-    assert pointer(result).endswith("pyml guide median)")
-
-
-def test_each_trap_recognises_its_own_forms():
-    for row in TRAPS:
-        assert row.causes, row.name
-        assert re.search(pattern_in_original(row), row.matlab), row.name
-        assert re.search(pattern_in_port(row), row.wrong), row.name

@@ -117,10 +117,10 @@ class Locator:
         """Whether the traces show a patch, which cures the output, to mend the fault itself."""
         if not self.has_original or self._study.difference.kind == "unraised":
             return True
-        after = self.tracing.with_patch(patch)
+        before, after = self.tracing.matching, self.tracing.with_patch(patch)
         if vouching.is_offset(self._chosen, after):
             return False
-        return not is_guess or vouching.is_tested(self.tracing.matching, after, patch)
+        return not is_guess or vouching.is_tested(before, after, patch)
 
     def mended_at(self, patch: Patch, follows: SourceStatement | None) -> Location:
         """Returns the location of a mend, which may have been read off the original's `follows`."""
@@ -187,7 +187,7 @@ class Locator:
         ):
             return self._refused_call() or root.statement, "conduct"
         statement = sliced.suspects[0].statement
-        if is_sure and any(parting.parts_at(each, statement) for each in self._slices):
+        if is_sure and parting.parts_at(self._slices, statement):
             return statement, "substitution" if sliced.is_proven else "trace"
         return None, ""
 

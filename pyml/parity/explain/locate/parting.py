@@ -14,26 +14,35 @@ from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement
 from pyml.parity.idioms.rows import Row
 
 
-def parts_at(sliced: BackwardSlice, statement: SourceStatement) -> bool:
+def parts_at(slices: Sequence[BackwardSlice], statement: SourceStatement) -> bool:
     """Returns whether this statement is seen to make another value from the original's inputs."""
-    event, other = pair_at(sliced, statement)
-    if event is None or _are_equal(sliced, event, other):
+    pairs = [(each, *pair_at(each, statement)) for each in slices]
+    ran = [(each, event, other) for each, event, other in pairs if event]
+    if any(other and _is_fed_otherwise(each, event, other) for each, event, other in ran):
         return False
-    if event.site.kind is SiteKind.RESULT and not (event.value or event.parts):
-        return False  # it returns a struct or a cell, and what differs in that was not traced
-    return not (other and _is_fed_otherwise(sliced, event, other))
+    return any(_shows_a_value(pair[1]) and not _are_equal(*pair) for pair in ran)
+
+
+def _shows_a_value(event: Event) -> bool:
+    """Whether what it gives was traced. What differs in a returned struct or cell is not."""
+    return event.site.kind is not SiteKind.RESULT or bool(event.value or event.parts)
 
 
 def _is_fed_otherwise(sliced: BackwardSlice, event: Event, other: Event) -> bool:
-    """Whether two like statements read a variable of one name, which already differs."""
-    if similarity(event.site, other.site) < Likeness.ALIKE:
-        return False
-    given = {name_of(source.site): source for source in other.sources if source.site.writes}
-    for source in (source for source in event.sources if source.site.writes):
-        namesake = given.get(name_of(source.site))
-        if namesake and namesake.value and source.value and not sliced.case.alike(namesake, source):
-            return namesake.value.array.size == source.value.array.size
-    return False
+    """Whether each statement reads a variable that the other lacks, so that they part earlier.
+
+    They do not if the port only left out a step just before this one.
+    """
+    case = sliced.case
+    own, given = ([s for s in e.sources if s.site.writes and s.value] for e in (event, other))
+    lacking = [source for source in given if not case.is_ported(source)]
+    strange = [
+        source
+        for source in own
+        if source.site.kind is SiteKind.STORE and source.site is not event.site
+        if not any(case.alike(each, source) for each in (*given, *other.parts))
+    ]
+    return bool(lacking and strange) and not _unported(sliced, event, other)
 
 
 def location_of(

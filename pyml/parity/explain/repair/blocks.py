@@ -11,7 +11,7 @@ from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor
 _REMEDY = "Compare where the original's `end` closes this block."
 
 
-@editor(Tier.SLIP, ast.For, ast.While, ast.If)
+@editor(Tier.TRAP, ast.For, ast.While, ast.If)
 def block_ends_elsewhere(site: EditSite) -> Iterator[Replacement]:
     """Yields a block without its last statement or with the next, and the same for its start."""
     node = site.node
@@ -33,7 +33,7 @@ def block_ends_elsewhere(site: EditSite) -> Iterator[Replacement]:
         yield _edit(text, site.line_span(earlier)[0], site.line_span(node.body[0])[0])
 
 
-@editor(Tier.SLIP, ast.If)
+@editor(Tier.TRAP, ast.If)
 def else_of_another_if(site: EditSite) -> Iterator[Replacement]:
     """Yields two nested `if`s with the `else` of one given to the other."""
     outer, inner = site.node, site.node.body[-1]

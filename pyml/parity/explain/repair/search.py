@@ -105,6 +105,8 @@ class RepairSearch:
     def _rounds(self, sites: Sites) -> Iterator[Iterable[Variant]]:
         """Yields the edits in groups. Those that guess come after those that have a source."""
         yield from (_by_editors(sites.near, tier) for tier in (Tier.TRAP, Tier.SLIP))
+        constants = [site for site in sites.near if not site.is_in_function]
+        yield from (_by_editors(constants, tier) for tier in (Tier.TYPO, Tier.TOKEN))
         if self._locator and sites.statements:
             for proposals in from_the_original(self._locator, sites.statements):
                 yield itertools.starmap(_variant, proposals)

@@ -50,7 +50,7 @@ class Tier(enum.IntEnum):
     """A later tier is tried only if no earlier edit works."""
 
     TRAP = 1  # a known difference between the languages
-    SLIP = 2  # an index, a shape or a block
+    SLIP = 2  # an index or a shape
     GUIDE = 3  # a row of the guide
     TYPO = 4
     TOKEN = 5  # any other token, which only a search that is aimed can afford

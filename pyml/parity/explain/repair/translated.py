@@ -26,10 +26,10 @@ Proposal = tuple[EditSite, Replacement]
 def from_the_original(
     locator: Locator, sites: Sequence[tuple[Aim, EditSite]]
 ) -> Iterator[list[Proposal]]:
-    """Yields the edits for each suspected statement, and then the steps that the port may lack.
+    """Returns the edits for each suspected statement, and for each place the steps it may lack.
 
     `sites` are the port's statements that ran, the most suspected first. Of one statement's edits,
-    those that leave it shortest come first.
+    those that leave it shortest come first. The steps lead if the traces show one to be missing.
     """
     places = sorted(sites, key=lambda each: _distance(each[1], sites[0][1]))[:_MOST_PLACES]
     suspects = sites[:_MOST_REPLACED]
@@ -47,20 +47,24 @@ def from_the_original(
                 )
                 yield _Place(site, translator, guards)
 
-    for aim, site in suspects:
+    def replacements(aim: Aim, site: EditSite) -> list[Proposal]:
         originals = dict.fromkeys(filter(None, [aim.counterpart, *locator.lacking]))
         made = [place for original in originals for place in placed(aim, site, original)]
         found = [proposal for place in made for proposal in place.whole()]
         found += itertools.islice((each for place in made for each in place.in_part()), _MOST_PARTS)
-        yield sorted(found, key=lambda each: len(each[1].text) - len(each[0].text()))
-    for aim, site in places:
+        return sorted(found, key=lambda each: len(each[1].text) - len(each[0].text()))
+
+    def insertions(aim: Aim, site: EditSite) -> list[Proposal]:
         made = [place for original in locator.unported for place in placed(aim, site, original)]
         steps = [[*place.steps()] for place in made]
+        edits = [*itertools.chain(*steps)]
         firsts = [own[0] for own in steps[::-1] if own]  # in the original's order
-        together = (
-            [firsts[0]._replace(text="\n".join(e.text for e in firsts))] if firsts[1:] else []
-        )
-        yield [(site, site.inserting(edit)) for edit in itertools.chain(*steps, together)]
+        if len(firsts) > 1:
+            edits.append(firsts[0]._replace(text="\n".join(edit.text for edit in firsts)))
+        return [(site, site.inserting(edit)) for edit in edits]
+
+    rounds = itertools.starmap(replacements, suspects), itertools.starmap(insertions, places)
+    return itertools.chain(*(rounds[::-1] if locator.location().unported else rounds))
 
 
 def _is_in_no_loop(event: Event) -> bool:
@@ -117,7 +121,8 @@ class _Place(NamedTuple):
                 condition = code.text if scene.event.raw else f"not ({code.text})"
                 yield self._edit(Code(f"if {condition}:\n\traise ValueError({error!r})"))
             return
-        steps = [*statements.assignments(translator)]
+        is_needed = not statements.changes_nothing(translator)
+        steps = [*statements.assignments(translator)] if is_needed else []
         conditions = statements.conditions(translator, self.guards)
         returns = [Code(f"return {c.text}") for c in statements.results(translator)] * bool(
             conditions

@@ -14,6 +14,11 @@ _SHORT, _LEAST, _LONGEST = 50, 8, 160
 
 def change_between(before: ast.AST, after: ast.AST) -> str:
     """Returns an edit in words, such as: `x.std(ddof=1)` in place of `x.std()`."""
+    old, new = (ast.unparse(tree).splitlines() for tree in (before, after))
+    if [*map(str.strip, old)] == [*map(str.strip, new)]:
+        was, now = next(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+        way = "more" if len(now) > len(was) else "less"
+        return f"`{shortened(now.strip(), _LONGEST)}` indented {way}"
     (was, now), *more = _changes(before, after)
     was, now = shortened(was, _LONGEST), shortened(now, _LONGEST)
     if not (was and now):

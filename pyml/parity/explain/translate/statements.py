@@ -41,10 +41,16 @@ def values(translator: Translator) -> Iterator[Code]:
 
 
 def lacking_parts(translator: Translator) -> Iterator[Code]:
-    """Yields the parts of a statement's value that the port's own statement does not compute."""
+    """Yields the parts of a statement's value that the port's own statement does not compute.
+
+    A part is not taken without a call around it that other cases may need.
+    """
     expression = value_in(translator.statement)
-    for part in itertools.islice(expression.walk() if expression else (), 1, None):
-        if part.operands and any(translator.wanted(part)):
+    parts = [*expression.walk()] if expression else []
+    idle = (part for part in parts if translator.is_idle(part, translator.wanted(part)))
+    enclosed = [operand for part in idle for operand in part.operands]
+    for part in parts[1:]:
+        if part.operands and part not in enclosed and any(translator.wanted(part)):
             terms = translator.terms(part)
             if not any(ast.unparse(term.code) in translator.scenes[0].parts for term in terms):
                 yield from (code_of(way) for t in terms for way in translator.for_the_port(t))
@@ -62,6 +68,13 @@ def assignments(translator: Translator) -> Iterator[Code]:
             yield code._replace(text=f"{code_of(variable).text} = {code.text}")
     elif target.kind in ("call", "item") and variables and variables[0].values:
         yield from itertools.islice(_to_elements(translator, variables[0], target, value), _MOST)
+
+
+def changes_nothing(translator: Translator) -> bool:
+    """Returns whether the port's variable already has the value that the statement would set."""
+    targets = map(expression_of, targets_in(translator.statement))
+    variables = (v for target in targets for v in translator.targets(target.label)[:1])
+    return any(map(translator.already_holds, variables))
 
 
 def _to_elements(

@@ -90,6 +90,11 @@ class Translator:
                     return True
         return False
 
+    def already_holds(self, variable: Term) -> bool:
+        """Whether a variable of the port's has the statement's value before it, in every scene."""
+        pairs = [*zip(variable.values, self.scenes, strict=False)]
+        return bool(pairs) and all(_gives(own, scene.event.value, scene) for own, scene in pairs)
+
     def targets(self, name: str) -> list[Term]:
         """Returns the port's variables that may stand for one which the statement sets."""
         held = self.variable(name) if self._is_variable(name) else []
@@ -98,7 +103,9 @@ class Translator:
         owner, _, field = name.rpartition(".")
         unset = [known for known in self._routine.variables if plain(known) == plain(owner or name)]
         unset = [f"{known}[{field!r}]" if owner else known for known in unset]
-        return list(plain_ones.values())[:2] or [Term(_parsed(known), ()) for known in unset]
+        is_field = bool(owner and unset)  # which no variable of the field's name stands for
+        found = [t for t in plain_ones.values() if not (is_field and isinstance(t.code, ast.Name))]
+        return found[:2] or [Term(_parsed(known), ()) for known in unset]
 
     @functools.cached_property
     def _variables(self) -> dict[str, Term]:
@@ -148,6 +155,10 @@ class Translator:
             yield from self._ends[-1] if self._ends else ()
         elif kind == "name":
             yield from self._named(label, [scene.named(label) for scene in self.scenes])
+        elif self.is_idle(expression, wanted) and (
+            computed := self._kept(self._computed(expression, result, results), wanted)
+        ):
+            yield from computed
         else:
             yield from self._held(wanted, [scene.parts for scene in self.scenes])
             if kind in ("call", "item") and self._is_variable(label):
@@ -157,6 +168,16 @@ class Translator:
                 yield from self._own_call(expression, wanted)
             variables = [{k: [v] for k, v in scene.variables.items()} for scene in self.scenes]
             yield from self._held(wanted, variables)
+
+    def is_idle(self, call: Expression, wanted: Wanted) -> bool:
+        """Whether a library's call changed nothing in these cases, as a clamp seldom does.
+
+        Its value cannot then show that the port makes the call, and other cases may need it.
+        """
+        is_call = call.kind == "call" and not self._is_variable(call.label)
+        given = (self.wanted(operand) for operand in call.operands if is_call)
+        keys = [value and value.key for value in wanted]
+        return all(keys) and any([value and value.key for value in each] == keys for each in given)
 
     def _computed(self, expression: Expression, result: int, results: int) -> Iterator[Term]:
         """Yields an operation or a library's call in each of its forms."""
