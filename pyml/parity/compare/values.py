@@ -321,6 +321,11 @@ def is_of_class(difference: Difference | None) -> bool:
     return difference is not None and difference.kind == "type" and "any class" in difference.detail
 
 
+def is_of_fields(difference: Difference) -> bool:
+    """Returns whether a difference is in which fields a struct has, or which keys a map."""
+    return difference.kind == "type" and "the port's has" in difference.detail
+
+
 def element_name(path: str, shape: tuple[int, ...], place: int) -> str:
     """Returns the name of the element at a flat, row-major place, such as `A(2,3)`."""
     return path if np.prod(shape) == 1 else f"{path}({_subscripts(shape, place, 'C')})"

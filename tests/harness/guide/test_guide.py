@@ -162,6 +162,26 @@ def test_the_traps_of_a_file_are_listed_by_line(tmp_path, ending):
     assert "ddof=1" in shown.output
 
 
+@pytest.mark.parametrize(
+    ("code", "said", "unsaid"),
+    [
+        ("y = linspace(0, 1);", "linspace-default", None),
+        ("y = linspace(0, 1, x);", "linspace", "linspace-default"),
+        ("y = abs(x);", "abs", "abs-int8"),
+        ("k = int8(x); y = abs(k);", "abs-int8", None),
+        ("y = zeros(x);", "zeros-square", None),
+        ("y = zeros(x, 2);", "zeros", "zeros-square"),
+        ("y = std(x);", "ddof=1", None),
+        ("y = std(x, 1);", "std", "ddof=1"),
+        ("std = x; y = cos(std(1));", "cos", "ddof=1"),
+    ],
+)
+def test_a_warning_fits_how_the_function_is_called(write, code, said, unsaid):
+    shown = guide(str(write("f.m", f"function y = f(x)\n{code}\nend\n"))).output
+    assert said in shown
+    assert unsaid is None or unsaid not in shown
+
+
 def test_a_missing_file_is_one_message(tmp_path):
     shown = guide(str(tmp_path / "absent.m"))
     assert (shown.exit_code, shown.stdout) == (2, "")

@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from pyml.parity.cli import commands
-from pyml.parity.idioms import rows
 from pyml.parity.guide.proof import CASES
 from pyml.parity.guide.witnessing import find_witnesses
+from pyml.parity.idioms import rows
 
 ROWS = {row.name: row for row in rows.all_rows()}
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyml.parity.core.errors import suggestion
 from pyml.parity.core.spec.declared import CLASSES, NOT_FLOAT, Inputs, Size, Variable
-from pyml.parity.core.spec.expression import Expression
+from pyml.parity.core.spec.expression import Formula
 from pyml.parity.core.spec.syntax import (
     Code,
     Declaration,
@@ -147,7 +147,7 @@ def resolve_sizes(
             if variable.interval:
                 size = Size(name, *variable.interval)
                 origins[size] = statement
-            itself = Expression((name,))
+            itself = Formula((name,))
             variables[name] = Variable(
                 name, (), variable.words | {"integer"}, Interval(itself, itself), is_size=True
             )

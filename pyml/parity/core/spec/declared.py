@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pyml.parity.core.spec.expression import Expression, constant
+from pyml.parity.core.spec.expression import Formula, constant
 from pyml.parity.core.spec.syntax import Choice, Code, Interval
 from pyml.parity.core.values import DTYPES
 
@@ -22,8 +22,8 @@ _ONE = constant(1)
 @dataclass(frozen=True)
 class Size:
     name: str
-    low: Expression = _ONE
-    high: Expression | None = None
+    low: Formula = _ONE
+    high: Formula | None = None
     limit: int = 0  # if given, `high` bounds only what is drawn, and an edited case may go this far
 
     def bounds(self, sizes: Mapping[str, Any]) -> tuple[Any, Any]:
@@ -37,12 +37,12 @@ class Variable:
     """One array to draw. With `choices`, what is drawn is a position in that list."""
 
     name: str
-    shape: tuple[Expression, ...] = ()  # as written
+    shape: tuple[Formula, ...] = ()  # as written
     words: frozenset[str] = frozenset()
     interval: Interval | None = None
     choices: tuple[Choice | Code, ...] = ()
     is_size: bool = False
-    repeats: tuple[Expression, ...] = ()  # a further axis for each group that it lies in
+    repeats: tuple[Formula, ...] = ()  # a further axis for each group that it lies in
 
     @functools.cached_property
     def octave_class(self) -> str:
@@ -60,7 +60,7 @@ class Variable:
         return np.result_type(real, np.complex64) if "complex" in self.words else real
 
     @functools.cached_property
-    def dimensions(self) -> tuple[Expression, ...]:
+    def dimensions(self) -> tuple[Formula, ...]:
         """The shape in Octave, which has two dimensions at least, and then its repeats."""
         if len(self.shape) == 1 and self.words & {"row", "char"}:
             return (_ONE, *self.shape, *self.repeats)
@@ -115,7 +115,7 @@ class Group:
 
     kind: Literal["cell", "structs", "object", "other", "call", "earlier"]
     name: str
-    shape: tuple[Expression, ...]
+    shape: tuple[Formula, ...]
     item: "Inputs"
     start: int  # the place of its first variable among those of the whole
     lengths: tuple[tuple[str, int], ...]  # each size that items have apart, and its variable

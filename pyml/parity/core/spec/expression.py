@@ -24,7 +24,7 @@ OPERATORS: dict[str, np.ufunc] = {
 
 
 @dataclass(frozen=True)
-class Expression:
+class Formula:
     steps: tuple[int | float | str | np.ufunc, ...]
 
     @property
@@ -46,5 +46,5 @@ class Expression:
         return stack[0]
 
 
-def constant(number: float) -> Expression:
-    return Expression((number,))
+def constant(number: float) -> Formula:
+    return Formula((number,))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.core.spec.declared import Group, Inputs, Size, Variable
-from pyml.parity.core.spec.expression import Expression, constant
+from pyml.parity.core.spec.expression import Formula, constant
 from pyml.parity.core.spec.syntax import Interval
 
 CALLS = "calls"  # the argument that holds a sequence, and the size that is its length
@@ -22,16 +22,16 @@ MOST_CALLS = 10_000  # and the longest that is made to pass a count
 # Besides the calls of methods on `obj`, a sequence holds `other.push(1)` and `other = Stack(2)`.
 OWN, OTHER, MADE = "obj", "other", " = "
 _RECEIVERS = (OWN, OTHER, OWN + MADE, OTHER + MADE, OWN, OWN, OTHER, OWN)
-_COUNT = (Expression((CALLS,)),)
+_COUNT = (Formula((CALLS,)),)
 
 
 def with_group(
-    inputs: Inputs, kind: Any, name: str, shape: tuple[Expression, ...], item: Inputs, own: set[str]
+    inputs: Inputs, kind: Any, name: str, shape: tuple[Formula, ...], item: Inputs, own: set[str]
 ) -> Inputs:
     """`own` are the sizes that may differ from item to item."""
     count = shape[0]
     for extent in shape[1:]:
-        count = Expression((*count.steps, *extent.steps, np.multiply))
+        count = Formula((*count.steps, *extent.steps, np.multiply))
     prefix = "" if kind in ("cell", "structs") else f"{name}."
     variables = list(inputs.variables)
     variables += [
@@ -40,7 +40,7 @@ def with_group(
     lengths = []
     for size in inputs.sizes:
         if size.name in own & extents_of(item.variables):
-            span = Interval(size.low, Expression((size.name,)))
+            span = Interval(size.low, Formula((size.name,)))
             drawn = Variable(f"_{size.name}", (), frozenset({"integer"}), span, repeats=(count,))
             variables += [] if drawn in variables else [drawn]
             lengths.append((size.name, variables.index(drawn)))

@@ -11,7 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.matlab.lexer import QUOTED
-from pyml.parity.core.spec.expression import CONSTANTS, FUNCTIONS, OPERATORS, Expression, constant
+from pyml.parity.core.spec.expression import CONSTANTS, FUNCTIONS, OPERATORS, Formula, constant
 from pyml.parity.core.values import MAX_NESTING
 
 MAX_SPEC_CHARACTERS = 20_000
@@ -78,16 +78,16 @@ class Statement:
 
 
 class Interval(NamedTuple):
-    low: Expression
-    high: Expression
+    low: Formula
+    high: Formula
 
 
 class Declaration(NamedTuple):
     name: Token
-    shape: tuple[Expression, ...]
+    shape: tuple[Formula, ...]
     words: list[Token]
     domains: list[Interval | list[Choice | Code]]
-    outer: tuple[Expression, ...] = ()  # the shape of a cell or struct array of such values
+    outer: tuple[Formula, ...] = ()  # the shape of a cell or struct array of such values
     field: str = ""  # of each of its items, with a leading dot
     is_cell: bool = False
 
@@ -168,35 +168,35 @@ class _Build(Transformer[Token, Any]):
     def cell(self, *parts: Any) -> Declaration:
         return self.structs(*parts)._replace(is_cell=True)
 
-    def number(self, digits: Token) -> Expression:
+    def number(self, digits: Token) -> Formula:
         return constant(int(digits) if digits.isdigit() else float(digits))
 
-    def name(self, name: Token) -> Expression:
-        return Expression((CONSTANTS.get(name, str(name)),))
+    def name(self, name: Token) -> Formula:
+        return Formula((CONSTANTS.get(name, str(name)),))
 
-    def unary(self, sign: Token, operand: Expression) -> Expression:
+    def unary(self, sign: Token, operand: Formula) -> Formula:
         if sign == "+":
             return operand
         if len(operand.steps) == 1 and not operand.names:
             return constant(-operand({}))
-        return Expression((*operand.steps, np.negative))
+        return Formula((*operand.steps, np.negative))
 
-    def binary(self, left: Expression, operator: Token, right: Expression) -> Expression:
-        return Expression((*left.steps, *right.steps, OPERATORS[operator]))
+    def binary(self, left: Formula, operator: Token, right: Formula) -> Formula:
+        return Formula((*left.steps, *right.steps, OPERATORS[operator]))
 
-    def call(self, name: Token, *operands: Expression) -> Expression:
+    def call(self, name: Token, *operands: Formula) -> Formula:
         function = FUNCTIONS.get(name)
         if function is None or function.nin != len(operands):
             raise _Misplaced("sizes allow only min(a,b), max(a,b), floor(a) and ceil(a).", name)
-        return Expression((*(step for operand in operands for step in operand.steps), function))
+        return Formula((*(step for operand in operands for step in operand.steps), function))
 
-    def shape(self, *sizes: Expression) -> tuple[Expression, ...]:
+    def shape(self, *sizes: Formula) -> tuple[Formula, ...]:
         return sizes
 
-    def interval(self, _: Token, low: Expression, high: Expression) -> Interval:
+    def interval(self, _: Token, low: Formula, high: Formula) -> Interval:
         return Interval(low, high)
 
-    def choice(self, written: Token | Expression) -> Choice | Expression:
+    def choice(self, written: Token | Formula) -> Choice | Formula:
         if isinstance(written, Token):
             return written[1:-1].replace(written[0] * 2, written[0])
         if written.steps in (("true",), ("false",)):
@@ -206,9 +206,9 @@ class _Build(Transformer[Token, Any]):
         value = written({})
         return value if isinstance(value, int) else float(value)
 
-    def choices(self, keyword: Token, *options: Choice | Expression) -> list[Any]:
+    def choices(self, keyword: Token, *options: Choice | Formula) -> list[Any]:
         for option in options:
-            if isinstance(option, Expression):
+            if isinstance(option, Formula):
                 word = option.names[0]
                 raise _Misplaced(f"a choice is a number or quoted text, such as '{word}'.", word)
         return list(options)

@@ -25,7 +25,7 @@ _TRIED = 6  # traits, for telling one kind of failing case from the rest
 _DIGITS = 3  # of a threshold
 
 
-class _Term(NamedTuple):
+class _Clause(NamedTuple):
     words: str
     is_wanted: bool  # or else the failing cases lack it
     left: list[Facts]  # the passing cases that it does not rule out
@@ -51,7 +51,7 @@ def kinds(failing: Sequence[Facts], passing: Sequence[Facts]) -> list[Condition]
 
 def shared(failing: Sequence[Facts], passing: Sequence[Facts]) -> tuple[Condition, list[Facts]]:
     """Returns a condition that all failing cases meet, and the passing ones that meet it too."""
-    chosen: list[_Term] = []
+    chosen: list[_Clause] = []
     left = list(passing)
     while len(chosen) < _MOST_TERMS and _FEWEST <= len(failing) < NEARLY_ALL * len(
         [*failing, *left]
@@ -67,7 +67,7 @@ def shared(failing: Sequence[Facts], passing: Sequence[Facts]) -> tuple[Conditio
     return Condition(tuple(where), tuple(unless)), left
 
 
-def _terms(failing: Sequence[Facts], passing: Sequence[Facts]) -> Iterator[_Term]:
+def _terms(failing: Sequence[Facts], passing: Sequence[Facts]) -> Iterator[_Clause]:
     """Yields each term that holds of all the failing cases, with the plainest first.
 
     One that compares numbers must rule out every passing case. Otherwise it only leans one way,
@@ -77,13 +77,13 @@ def _terms(failing: Sequence[Facts], passing: Sequence[Facts]) -> Iterator[_Term
     for trait in (trait for trait, count in counts.items() if count == len(failing)):
         left = [facts for facts in passing if trait in facts.traits]
         if not (is_comparison(trait) and left):
-            yield _Term(trait, True, left)
+            yield _Clause(trait, True, left)
     for name in failing[0].measures:
         if words := _threshold(name, failing, passing):
-            yield _Term(words, True, [])
+            yield _Clause(words, True, [])
     for trait, count in _counts(passing).items():
         if trait not in counts and count >= len(passing) / (1 if is_comparison(trait) else 2):
-            yield _Term(trait, False, _without(trait, passing))
+            yield _Clause(trait, False, _without(trait, passing))
 
 
 def _threshold(name: str, failing: Sequence[Facts], passing: Sequence[Facts]) -> str:

@@ -41,7 +41,7 @@ def parting_calls(
             options = [v for text in own.site.options for v in _values([text], port) or ()]
             is_whole = own is port and call.site.kind is not SiteKind.PART
             is_sized = own.value and call.value and own.value.array.size == call.value.array.size
-            # An inner call cannot stand for the original's outermost, if more is done to its result.
+            # An inner call stands for the original's outermost only if its result is passed on.
             is_passed_on = own.value and port.value and own.value.key == port.value.key
             is_sized = is_sized and (is_passed_on or call.site.kind is SiteKind.PART)
             if arguments and (is_whole or is_sized) and _are_same(case, given, arguments, options):

@@ -57,6 +57,8 @@ class Locator:
         # The witness has the values that are shown, but small numbers match by chance.
         is_enough = plain <= ordinary and (self._witness.is_proven or plain == ordinary)
         is_apart = self._are_apart(self._ordinary)
+        roots = {sliced.roots[0].statement for sliced in (self._ordinary, self._witness)}
+        is_apart |= study.difference.kind == "raised" and len(roots) > 1  # two `raise`s, say
         self._chosen = self._witness if is_enough or is_apart else self._ordinary
         self._slices = self._witness, self._ordinary
         self._agree = is_apart or bool(plain & ordinary)
@@ -117,15 +119,16 @@ class Locator:
         """Whether the traces show a patch, which cures the output, to mend the fault itself."""
         if not self.has_original or self._study.difference.kind == "unraised":
             return True
-        before, after = self.tracing.matching, self.tracing.with_patch(patch)
+        after = self.tracing.with_patch(patch)
         if vouching.is_offset(self._chosen, after):
             return False
-        return not is_guess or vouching.is_tested(before, after, patch)
+        return not is_guess or vouching.is_tested(self.tracing, after, patch)
 
     def mended_at(self, patch: Patch, follows: SourceStatement | None) -> Location:
         """Returns the location of a mend, which may have been read off the original's `follows`."""
         # An added line has no place of its own: the traces know for want of what it was added.
-        if patch.only_inserts and (traced := self.location()).port:
+        traced = self.location() if patch.only_inserts else None
+        if traced and traced.port and not self._chosen.lacks_fields:
             return traced
         if statement := next(self._edited_by(patch), None):
             located = parting.location_of(self._slices, statement, follows)
@@ -138,12 +141,8 @@ class Locator:
         return dataclasses.replace(located, basis="edit", raised=self._raised())
 
     def _edited_by(self, patch: Patch) -> Iterator[SourceStatement]:
-        """Yields the statements that ran and that a patch changes, the most suspected first."""
-        for statement, *_ in self.aims:
-            place = statement.place
-            is_edited = any(place.line <= line <= place.last_line for line in patch.lines)
-            if is_edited and place.file == patch.routine.file:
-                yield statement
+        """Returns the statements that ran and that a patch changes, the most suspected first."""
+        return (aim.statement for aim in self.aims if vouching.is_edited(aim.statement, patch))
 
     def _raised(self) -> Place | None:
         """Returns where the port raised, if that is the difference."""
@@ -167,7 +166,9 @@ class Locator:
         if statement:
             located = parting.location_of(self._slices, statement, None)
             return dataclasses.replace(located, basis=basis, raised=self._raised())
-        places = [place_of(event, None, True) for event in suspects[:_MOST_CANDIDATES]]
+        feeding = parting.strange_inputs(sliced, suspects[0])
+        candidates = {event.statement: event for event in (*suspects, *feeding)}.values()
+        places = [place_of(event, None, True) for event in candidates][:_MOST_CANDIDATES]
         return Location(
             place_of(sliced.original, sliced.first_wrong) if sliced.original else None,
             candidates=tuple(filter(None, places)),
@@ -181,13 +182,14 @@ class Locator:
         sliced, root = self._chosen, self._chosen.roots[0]
         is_shown = sliced.is_proven or sliced.is_evident
         is_sure = len(sliced.suspects) == 1 and (self._agree or is_shown)
+        statement = sliced.suspects[0].statement
+        parts_there = is_sure and parting.parts_at(self._slices, statement)
         # A port that stops short leaves values unfinished, which then only seem to differ.
         if root.site.kind is SiteKind.FAULT and (
-            sliced.first_wrong is root or (is_sure and not is_shown)
+            sliced.first_wrong is root or (is_sure and not (is_shown and parts_there))
         ):
             return self._refused_call() or root.statement, "conduct"
-        statement = sliced.suspects[0].statement
-        if is_sure and parting.parts_at(self._slices, statement):
+        if parts_there:
             return statement, "substitution" if sliced.is_proven else "trace"
         return None, ""
 

@@ -1,4 +1,4 @@
-"""What is shown of a statement that is wrong: its counterpart, both values, and the call at fault."""
+"""What is shown of a wrong statement: its counterpart, both values, and the call at fault."""
 
 import dataclasses
 import re
@@ -10,7 +10,7 @@ from pyml.parity.explain.locate.matching import Grade, Likeness, name_of, reads_
 from pyml.parity.explain.locate.numbers import Numbers, same
 from pyml.parity.explain.locate.places import place_of, shown_value
 from pyml.parity.explain.locate.slicing import BackwardSlice
-from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement
+from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, plain
 from pyml.parity.idioms.rows import Row
 
 
@@ -24,7 +24,9 @@ def parts_at(slices: Sequence[BackwardSlice], statement: SourceStatement) -> boo
 
 
 def _shows_a_value(event: Event) -> bool:
-    """Whether what it gives was traced. What differs in a returned struct or cell is not."""
+    """Whether what it gives was traced. What differs in a struct that it passes on is not."""
+    if any(source.site.kind is SiteKind.EXIT for source in event.sources):
+        return bool(event.value)
     return event.site.kind is not SiteKind.RESULT or bool(event.value or event.parts)
 
 
@@ -33,16 +35,21 @@ def _is_fed_otherwise(sliced: BackwardSlice, event: Event, other: Event) -> bool
 
     They do not if the port only left out a step just before this one.
     """
-    case = sliced.case
-    own, given = ([s for s in e.sources if s.site.writes and s.value] for e in (event, other))
-    lacking = [source for source in given if not case.is_ported(source)]
-    strange = [
+    given = (source for source in other.sources if source.site.writes and source.value)
+    is_unfed = not all(map(sliced.case.is_ported, given))
+    return is_unfed and bool(strange_inputs(sliced, event)) and not _unported(sliced, event, other)
+
+
+def strange_inputs(sliced: BackwardSlice, event: Event) -> list[Event]:
+    """Returns the variables that an event read, and whose values its counterpart did not."""
+    other = pair_at(sliced, event.statement)[1]
+    return [
         source
-        for source in own
-        if source.site.kind is SiteKind.STORE and source.site is not event.site
-        if not any(case.alike(each, source) for each in (*given, *other.parts))
+        for source in event.sources
+        if other and source.value and source.site.writes and source.site is not event.site
+        if source.site.kind is SiteKind.STORE or source.frame.caller
+        if not any(sliced.case.alike(each, source) for each in (*other.sources, *other.parts))
     ]
-    return bool(lacking and strange) and not _unported(sliced, event, other)
 
 
 def location_of(
@@ -64,6 +71,8 @@ def location_of(
     shown = unported or other
     if shown and shown.site.statement.is_function and event.site.kind is not SiteKind.PARAMETER:
         shown = None  # the original leaves its argument as it is, and so has no line to show
+    if shown and not follows and _is_paired_by_chance(event, shown):
+        shown = None
     original = place_of(shown, None if unported else event) if shown else None
     port = place_of(event, other, python=True)
     is_apart = not _are_equal(sliced, event, shown)
@@ -77,6 +86,17 @@ def location_of(
         on_witness=sliced is slices[0],
     )
     return _with_calls(location, sliced, shown, event) if shown and is_apart else location
+
+
+def _is_paired_by_chance(event: Event, other: Event) -> bool:
+    """Whether a condition or a parameter is paired with an unlike statement of another function.
+
+    Its value, such as true or a default of 3, would fit anywhere.
+    """
+    functions = {plain(each.site.statement.place.function) for each in (event, other)}
+    is_unlike = len(functions) > 1 and not reads_alike(event.site, other.site)
+    is_plain = not (other.value and other.value.is_distinctive)
+    return is_unlike and is_plain and event.site.kind in (SiteKind.TEST, SiteKind.PARAMETER)
 
 
 def _with_calls(

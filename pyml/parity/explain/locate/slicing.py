@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from pyml.parity.compare.values import is_of_fields
 from pyml.parity.core import budget
 from pyml.parity.explain.locate.matching import (
     Grade,
@@ -40,9 +41,10 @@ class BackwardSlice:
         self._study, self._passing = tracing.study, tracing.passing
         self._tracer = tracing.tracer
         self.roots = self._roots()
-        feeding = _ancestors(self.roots, self.is_unmatched)
+        self.lacks_fields = is_of_fields(self._study.difference)  # for which no value is to blame
+        feeding = [] if self.lacks_fields else _ancestors(self.roots, self.is_unmatched)
         differs = self._first_differing(feeding)
-        proof = self._first_proof(feeding, differs)
+        proof = self._first_proof(feeding, differs) if feeding else None
         self.is_proven = proof is not None
         # The port has gone wrong by `first_wrong`. `original` is the value that it should have had.
         self.first_wrong = proof.port if proof else differs or self.roots[0]
@@ -105,6 +107,8 @@ class BackwardSlice:
     def suspects(self) -> list[Event]:
         """One event of each statement that may hold the fault, the likeliest first."""
         tops = self.roots if self.first_wrong is self.roots[0] else [self.first_wrong]
+        if self.lacks_fields:
+            return tops[:1]
         feeding = _ancestors(tops, self._is_worth_following)
         kept = [e for e in feeding if self._may_be_wrong(e, e in tops)] or tops[:1]
         kept.sort(
@@ -176,6 +180,8 @@ class BackwardSlice:
         if self.case.trial.original.error:
             return [event for event in events if event.site.kind is SiteKind.TEST][-1:]
         behind = _ancestors([self.original], is_followed)[::-1] if self.original else []
+        if self.lacks_fields:  # the port may have their values all the same
+            behind = self._stores_to_the_output()[::-1] + behind
         firsts = (own[0] for own in self.case.original.of.values())
         rest = itertools.islice(filter(is_lacking, firsts), _LATEST)
         return [event for event in (*behind, *rest) if event.site.kind in kinds]
@@ -338,11 +344,15 @@ class BackwardSlice:
 
     def _original_output(self) -> Event | None:
         """Returns the original's last store to the output that differs."""
+        return next(reversed(self._stores_to_the_output()), None)
+
+    def _stores_to_the_output(self) -> list[Event]:
+        """Returns the original's stores that the output which differs holds, oldest first."""
         events, output = self.case.original.events, self._study.outputs[0]
         if not events or output.channel:
-            return None
+            return []
         results = self._writers(events[-1].frame, (output.root,))
-        return max((e for e in results if e.site.writes), key=lambda e: e.time, default=None)
+        return sorted((e for e in results if e.site.writes), key=lambda e: e.time)
 
     def _writers(self, frame: TracedFrame, path: tuple[str, ...]) -> list[Event]:
         """Returns the events that set this variable, or only its field that differs if one is

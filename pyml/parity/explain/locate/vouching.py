@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pyml.parity.explain.locate.matching import Grade, Matching, TracedTrial
 from pyml.parity.explain.locate.slicing import BackwardSlice
 from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement
+from pyml.parity.explain.locate.tracing import Tracing
 from pyml.parity.explain.patch import Patch
 from pyml.parity.explain.transforms import SEVERAL
 
@@ -20,29 +21,40 @@ def is_offset(before: BackwardSlice, after: Matching) -> bool:
     case = next(case for case in after.failing if case.trial is before.case.trial)
     known = _statements(before.case)
     grade = before.matching.grade(before.case, before.first_wrong)
-    was_wrong = before.is_proven and grade is Grade.DIFFERS
+    is_sized = _have_one_size(before.first_wrong, before.original)
+    was_wrong = before.is_proven and grade is Grade.DIFFERS and is_sized
     fault = _identity(before.first_wrong.site.statement) if was_wrong else None
     parting = {_identity(event.site.statement) for event in _differing(after, case)}
     return fault in parting or not parting <= known
 
 
-def is_tested(before: Matching, after: Matching, patch: Patch) -> bool:
+def is_tested(tracing: Tracing, after: Matching, patch: Patch) -> bool:
     """Returns whether the cases could have refuted an edit that was only guessed.
 
     They could if its line now gives a value of the original's that none gives by chance, or if
-    the line ran on several different values. Anything can be fitted to one.
+    the line ran on several different values, and several cases failed. Anything fits one or two.
     """
+    before = tracing.matching
+    known = {_identity(each) for each in tracing.tracer.statements if not is_edited(each, patch)}
     for old, new in zip(before.failing, after.failing, strict=True):
-        known = _statements(old)
         edited = (e for e in new.port.events if _identity(e.site.statement) not in known)
-        for event in (e for e in edited if e.site.kind in _GIVING and e.value):
-            is_new = (
-                event.value and event.value.is_distinctive and not old.in_port.find(event.value)
-            )
-            if is_new and after.grade(new, event) is Grade.MATCHED:
-                return True
+        if any(_is_gained(old, e) and after.grade(new, e) is Grade.MATCHED for e in edited):
+            return True
     inputs = {_inputs(case, patch) for case in before.cases} - {None}
-    return len(inputs) >= SEVERAL and len(before.failing) > 1
+    return min(len(inputs), len(before.failing)) >= SEVERAL
+
+
+def _is_gained(before: TracedTrial, event: Event) -> bool:
+    """Whether it gives a value that the port did not have, and that none gives by chance."""
+    value = event.value if event.site.kind in _GIVING else None
+    return bool(value and value.is_distinctive and not before.in_port.find(value))
+
+
+def is_edited(statement: SourceStatement, patch: Patch) -> bool:
+    """Returns whether a patch changes this statement, or inserts before it."""
+    place = statement.place
+    is_there = any(place.line <= line <= place.last_line for line in patch.lines)
+    return is_there and place.file == patch.routine.file
 
 
 def _inputs(case: TracedTrial, patch: Patch) -> object:
@@ -50,12 +62,7 @@ def _inputs(case: TracedTrial, patch: Patch) -> object:
 
     Lines that read no number are as varied as the cases are.
     """
-    events = [
-        event
-        for event in case.port.events
-        if (place := event.site.statement.place).file == patch.routine.file
-        if any(place.line <= line <= place.last_line for line in patch.lines)
-    ]
+    events = [event for event in case.port.events if is_edited(event.site.statement, patch)]
     sources = (source for event in events for source in event.sources if source.site.writes)
     read = frozenset(source.value.key for source in sources if source.value)
     return read or (case if events or patch.old is not patch.routine.node else None)
@@ -64,11 +71,25 @@ def _inputs(case: TracedTrial, patch: Patch) -> object:
 def _differing(matching: Matching, case: TracedTrial) -> Iterator[Event]:
     """Yields the port's values that are unequal to a counterpart of their own size."""
     for event in case.port.events:
-        if event.site.kind in _GIVING and matching.grade(case, event) is Grade.DIFFERS:
-            other = matching.counterpart(case, event)
-            own, wanted = event.value, other and other.value
-            if own and wanted and own.array.size == wanted.array.size:
-                yield event
+        differs = event.site.kind in _GIVING and matching.grade(case, event) is Grade.DIFFERS
+        other = matching.counterpart(case, event) if differs else None
+        if other and _have_one_size(event, other) and not _is_set_by_a_branch(case, event, other):
+            yield event
+
+
+def _is_set_by_a_branch(case: TracedTrial, event: Event, other: Event) -> bool:
+    """Whether the original goes on to give its variable the port's value, under a condition.
+
+    The port's one statement then does the work of two, as `e = 0 if abs(d) < tol else d` does.
+    """
+    equals = case.in_original.find(event.value) if event.value else []
+    later = (e for e in equals if e.site.writes == other.site.writes and e.time > other.time)
+    return any(e.site.statement.guards != other.site.statement.guards for e in later)
+
+
+def _have_one_size(event: Event, other: Event | None) -> bool:
+    own, wanted = event.value, other and other.value
+    return bool(own and wanted and own.array.size == wanted.array.size)
 
 
 def _statements(case: TracedTrial) -> set[tuple[str, ...]]:

@@ -12,8 +12,8 @@ from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, p
 from pyml.parity.explain.repair.guided import is_about
 from pyml.parity.explain.repair.sites import EditSite, Replacement
 from pyml.parity.explain.translate import statements
-from pyml.parity.explain.translate.scenes import Stage
-from pyml.parity.explain.translate.statements import Code
+from pyml.parity.explain.translate.scenes import Scenes
+from pyml.parity.explain.translate.statements import Translation
 from pyml.parity.explain.translate.translator import Translator, targets_in
 
 _MOST_REPLACED = 4  # statements of the port
@@ -34,18 +34,18 @@ def from_the_original(
     places = sorted(sites, key=lambda each: _distance(each[1], sites[0][1]))[:_MOST_PLACES]
     suspects = sites[:_MOST_REPLACED]
     lines = {(site.routine.file, site.node.lineno) for _, site in (*suspects, *places)}
-    stage = Stage(locator.tracing, lines)
+    all_scenes = Scenes(locator.tracing, lines)
 
-    def placed(aim: Aim, site: EditSite, original: SourceStatement) -> Iterator[_Place]:
+    def placed(aim: Aim, site: EditSite, original: SourceStatement) -> Iterator[_Transplant]:
         for result in range(len(targets_in(original)) or 1):
-            scenes = stage.scenes(aim.statement, original, result)
+            scenes = all_scenes.of(aim.statement, original, result)
             # A total that Octave computes once has no place in each pass of the port's loop.
             if scenes and not (site.loop and all(_is_in_no_loop(s.event) for s in scenes)):
                 translator = Translator(scenes, site.routine)
                 guards = statements.lacking_guards(
                     translator, locator.tracing.matching, aim.statement
                 )
-                yield _Place(site, translator, guards)
+                yield _Transplant(site, translator, guards)
 
     def replacements(aim: Aim, site: EditSite) -> list[Proposal]:
         originals = dict.fromkeys(filter(None, [aim.counterpart, *locator.lacking]))
@@ -76,7 +76,7 @@ def _distance(site: EditSite, suspect: EditSite) -> tuple[bool, float]:
     return site.routine is not suspect.routine, abs(site.node.lineno - suspect.node.lineno - 0.5)
 
 
-class _Place(NamedTuple):
+class _Transplant(NamedTuple):
     """A statement of the port, and one of the original's that is translated for that place."""
 
     site: EditSite
@@ -84,7 +84,7 @@ class _Place(NamedTuple):
     guards: Sequence[Event]  # the tests that led to the original's, and not to the port's
 
     def whole(self) -> Iterator[Proposal]:
-        """Yields the original's statement or its value for the port's, perhaps under a condition."""
+        """Yields the original's statement or value for the port's, perhaps under a condition."""
         site, translator = self.site, self.translator
         if isinstance(site.node, ast.Assign | ast.AugAssign) and self._holds_always:
             target = site.text().partition("=")[0].partition("[")[0].rstrip(" +-*/")
@@ -119,12 +119,12 @@ class _Place(NamedTuple):
         if (error := scene.case.trial.original.error) and scene.event.site.kind is SiteKind.TEST:
             for code in statements.values(translator):
                 condition = code.text if scene.event.raw else f"not ({code.text})"
-                yield self._edit(Code(f"if {condition}:\n\traise ValueError({error!r})"))
+                yield self._edit(Translation(f"if {condition}:\n\traise ValueError({error!r})"))
             return
         is_needed = not statements.changes_nothing(translator)
         steps = [*statements.assignments(translator)] if is_needed else []
         conditions = statements.conditions(translator, self.guards)
-        returns = [Code(f"return {c.text}") for c in statements.results(translator)] * bool(
+        returns = [Translation(f"return {c.text}") for c in statements.results(translator)] * bool(
             conditions
         )
         for condition, step in itertools.product(conditions, [*steps, *returns]):
@@ -144,8 +144,8 @@ class _Place(NamedTuple):
         is_passed = call and part.is_own(call) and isinstance(part.node, ast.Name)
         return not is_passed and self.translator.may_be_wrong(part.text())
 
-    def _edit(self, code: Code) -> Replacement:
-        """Returns the edit. It cites a row of the guide only if the port made that row's mistake."""
+    def _edit(self, code: Translation) -> Replacement:
+        """Returns the edit. It cites a guide's row only if the port made that row's mistake."""
         calls = filter(None, map(self.site.call, ast.walk(self.site.node)))
         row = code.row if code.row and any(is_about(code.row, call) for call in calls) else None
         text, follows = self.site.routine.quoted(code.text), self.translator.statement

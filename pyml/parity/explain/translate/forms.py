@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from pyml.parity.core.matlab.expressions import Expression
 from pyml.parity.explain.libraries import MODULES
@@ -23,7 +24,7 @@ from pyml.parity.idioms.templates import python_of
 HOLES = string.ascii_uppercase
 
 
-class Form(NamedTuple):
+class Template(NamedTuple):
     code: str
     operands: dict[str, Expression]  # by the name of each hole
     row: Row | None = None
@@ -90,14 +91,14 @@ _BUILTINS = {"abs", "len", "int", "float", "bool", "max", "min", "range", "sorte
 _BUILTINS |= {"zip", "enumerate", "ord", "chr", "map", "set", "all", "any", "round"}
 
 
-def forms_of(expression: Expression, result: int = 0, results: int = 1) -> Iterator[Form]:
+def forms_of(expression: Expression, result: int = 0, results: int = 1) -> Iterator[Template]:
     """Yields the forms of an operation, or of one of the results of a library's function."""
     label = ":" if expression.kind == "range" else expression.label
     operands = dict(zip(HOLES, expression.operands, strict=False))
     if expression.kind == "matrix":
         yield from _joined(expression)
     if not result:
-        yield from (Form(code, operands) for code in _FORMS.get((label, len(operands)), ()))
+        yield from (Template(code, operands) for code in _FORMS.get((label, len(operands)), ()))
     if expression.kind == "call":
         yield from _as_numpy(expression, operands) if not result else ()
         yield from _from_rows(expression, result, results)
@@ -121,28 +122,29 @@ def is_pure(code: ast.expr, row: Row) -> bool:
     return free <= _BUILTINS and only_computes(code)
 
 
-def _as_numpy(call: Expression, operands: dict[str, Expression]) -> Iterator[Form]:
-    """Yields NumPy's function of the same name, also with the last argument as its axis."""
-    function = getattr(np, call.label, None)
+def _as_numpy(call: Expression, operands: dict[str, Expression]) -> Iterator[Template]:
+    """Yields NumPy's or SciPy's function of the same name, with any last argument as its axis."""
+    library = "np" if hasattr(np, call.label) else "scipy.special"
+    function = getattr(np if library == "np" else scipy.special, call.label, None)
     if isinstance(function, np.ufunc) and function.nin == len(operands):
-        yield Form(f"np.{call.label}({', '.join(operands)})", operands)
+        yield Template(f"{library}.{call.label}({', '.join(operands)})", operands)
     elif callable(function) and call.label in _REDUCTIONS and operands:
         last, (first, *_) = HOLES[len(operands) - 1], call.operands
         axis = f", axis={last} - 1" * (last != "A")
-        yield Form(f"np.{call.label}(A{axis})", {"A": first, last: operands[last]})
+        yield Template(f"np.{call.label}(A{axis})", {"A": first, last: operands[last]})
 
 
 _REDUCTIONS = {"sum", "prod", "mean", "median", "max", "min", "any", "all", "cumsum", "cumprod"}
 _REDUCTIONS |= {"sort", "diff", "flip", "real", "imag", "angle"}
 
 
-def _from_rows(call: Expression, result: int, results: int) -> Iterator[Form]:
+def _from_rows(call: Expression, result: int, results: int) -> Iterator[Template]:
     """Yields the Python of each row that the call fits, or would fit without its dimension."""
     for count in dict.fromkeys([results, 1] if not result else [results]):
         for pattern, binding in fitting(call, count):
             name = (*(pattern.results or ("ans",)), *[""] * result)[result]
             if code := _code_of(pattern, name):
-                yield Form(code, binding, pattern.row)
+                yield Template(code, binding, pattern.row)
     if len(call.operands) > 1 and call.operands[-1].label in ("1", "2", "3"):
         axis = f"axis={int(call.operands[-1].label) - 1}"
         for form in _from_rows(Expression("call", call.label, call.operands[:1]), result, results):
@@ -156,7 +158,7 @@ def _code_of(pattern: CallPattern, result: str) -> str:
     return ast.unparse(code) if code and is_pure(code, pattern.row) else ""
 
 
-def _joined(matrix: Expression) -> Iterator[Form]:
+def _joined(matrix: Expression) -> Iterator[Template]:
     """Yields the forms of a matrix that is written out, whose items may be numbers or blocks."""
     items = [item for row in matrix.operands for item in row.operands]
     operands = {f"A{place}": item for place, item in enumerate(items)}
@@ -165,6 +167,6 @@ def _joined(matrix: Expression) -> Iterator[Form]:
     flat, nested = f"[{', '.join(operands)}]", f"[{', '.join(rows)}]"
     if len(rows) in (0, 1, len(items)):
         joins = ("array", "hstack", "column_stack" if len(rows) == 1 else "vstack")
-        yield from (Form(f"np.{join}({flat})", operands) for join in joins)
+        yield from (Template(f"np.{join}({flat})", operands) for join in joins)
     else:
-        yield from (Form(f"np.{join}({nested})", operands) for join in ("array", "block"))
+        yield from (Template(f"np.{join}({nested})", operands) for join in ("array", "block"))

@@ -39,8 +39,8 @@ class Scene(NamedTuple):
         return next(filter(None, (e.named(text) for e in (self.event, *self.inlined))), None)
 
 
-class Stage:
-    """Sets the scenes. It runs the port once for each case, to keep its variables at some lines."""
+class Scenes:
+    """The scenes at some lines. The port is run once for each case, to keep its variables there."""
 
     def __init__(self, tracing: Tracing, lines: Collection[Line]) -> None:
         self._tracing, self._files = tracing, {file for file, _ in lines}
@@ -64,7 +64,7 @@ class Stage:
                 aliases[original.name].add(name_of(port))
         return aliases
 
-    def scenes(self, port: SourceStatement, original: SourceStatement, result: int) -> list[Scene]:
+    def of(self, port: SourceStatement, original: SourceStatement, result: int) -> list[Scene]:
         """Returns a scene for each case in which both statements ran.
 
         It is of the first pass at which the port lacks the original's value. `result` says which

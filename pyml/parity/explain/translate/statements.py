@@ -14,18 +14,18 @@ from pyml.parity.idioms.rows import Row
 _MOST = 4  # ways to write one statement
 
 
-class Code(NamedTuple):
+class Translation(NamedTuple):
     """Python text, and the row of the guide that gave its form."""
 
     text: str
     row: Row | None = None
 
 
-def code_of(term: Term) -> Code:
-    return Code(ast.unparse(term.code), term.row)
+def code_of(term: Term) -> Translation:
+    return Translation(ast.unparse(term.code), term.row)
 
 
-def values(translator: Translator) -> Iterator[Code]:
+def values(translator: Translator) -> Iterator[Translation]:
     """Yields what a statement assigns or tests. For a loop, that is what it runs over."""
     expression = value_in(translator.statement)
     if expression and expression.kind == "range" and translator.statement.is_loop:
@@ -40,7 +40,7 @@ def values(translator: Translator) -> Iterator[Code]:
         yield from map(code_of, translator.for_the_port(term))
 
 
-def lacking_parts(translator: Translator) -> Iterator[Code]:
+def lacking_parts(translator: Translator) -> Iterator[Translation]:
     """Yields the parts of a statement's value that the port's own statement does not compute.
 
     A part is not taken without a call around it that other cases may need.
@@ -56,7 +56,7 @@ def lacking_parts(translator: Translator) -> Iterator[Code]:
                 yield from (code_of(way) for t in terms for way in translator.for_the_port(t))
 
 
-def assignments(translator: Translator) -> Iterator[Code]:
+def assignments(translator: Translator) -> Iterator[Translation]:
     """Yields the statement as an assignment to a variable of the port's, or to its elements."""
     targets, value = targets_in(translator.statement), value_in(translator.statement)
     if len(targets) != 1 or value is None:
@@ -79,7 +79,7 @@ def changes_nothing(translator: Translator) -> bool:
 
 def _to_elements(
     translator: Translator, variable: Term, target: Expression, value: Expression
-) -> Iterator[Code]:
+) -> Iterator[Translation]:
     """Yields a store to some elements, or their deletion."""
     name = code_of(variable).text
     for terms in itertools.product(*translator.subscripted([variable], target)):
@@ -88,7 +88,7 @@ def _to_elements(
             axis = next((k for k, text in enumerate(subscripts) if text != ":"), 0)
             places = subscripts[axis]
             places = f"np.s_[{places}]" if isinstance(terms[axis].code, ast.Slice) else places
-            yield Code(f"{name} = np.delete({name}, {places}, axis={axis})")
+            yield Translation(f"{name} = np.delete({name}, {places}, axis={axis})")
             continue
         for code in map(code_of, translator.value()):
             yield code._replace(text=f"{name}[{', '.join(subscripts)}] = {code.text}")
@@ -135,7 +135,7 @@ def _guards(event: Event) -> Sequence[Event]:
     return [tests[branch] for branch in branches if branch in tests]
 
 
-def results(translator: Translator) -> Iterator[Code]:
+def results(translator: Translator) -> Iterator[Translation]:
     """Yields what the function that holds the statement went on to return."""
     exits = [scene.event.frame.last for scene in translator.scenes]
     ends = [event for event in exits if event and event.site.kind is SiteKind.EXIT]
@@ -143,4 +143,4 @@ def results(translator: Translator) -> Iterator[Code]:
         at_exit = translator.at(ends)
         outputs = [at_exit.variable(".".join(path)) for path in ends[0].site.reads]
         for terms in itertools.islice(itertools.product(*outputs), _MOST):
-            yield Code(", ".join(ast.unparse(term.code) for term in terms))
+            yield Translation(", ".join(ast.unparse(term.code) for term in terms))

@@ -18,7 +18,7 @@ from pyml.parity.explain.locate.numbers import Numbers, numbers_of, same
 from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, plain, value_of
 from pyml.parity.explain.routine import Routine
 from pyml.parity.explain.transforms import SEVERAL
-from pyml.parity.explain.translate.forms import HOLES, forms_of, subscripts
+from pyml.parity.explain.translate.forms import HOLES, Template, forms_of, subscripts
 from pyml.parity.explain.translate.scenes import Scene
 from pyml.parity.idioms.rows import Row
 from pyml.parity.idioms.templates import filled
@@ -181,17 +181,17 @@ class Translator:
 
     def _computed(self, expression: Expression, result: int, results: int) -> Iterator[Term]:
         """Yields an operation or a library's call in each of its forms."""
-        seen: set[object] = set()
-        for code, operands, row in forms_of(expression, result, results):
-            holes = [hole for hole in operands if re.search(rf"\b{hole}\b", code)]
-            terms = list(self._filled(code, {h: self._operand(operands[h]) for h in holes}, row))
-            # An operator's later forms only lay its operands out otherwise, which may change nothing.
-            is_new = expression.kind != "operator" or not seen.issuperset(map(_shapes, terms))
-            seen.update(map(_shapes, terms))
-            yield from terms if is_new else ()
+        forms = map(self._applied, forms_of(expression, result, results))
+        is_operator = expression.kind == "operator"
+        yield from _distinct(forms) if is_operator else itertools.chain.from_iterable(forms)
         if expression.kind == "call" and (opened := self._opened(expression)):
             translator, call = opened
             yield from translator._computed(call, result, results)
+
+    def _applied(self, template: Template) -> Iterator[Term]:
+        code, operands, row = template
+        holes = [hole for hole in operands if re.search(rf"\b{hole}\b", code)]
+        return self._filled(code, {hole: self._operand(operands[hole]) for hole in holes}, row)
 
     def _operand(self, operand: Expression) -> list[Term]:
         """Returns its terms. One with no place is the array that a row's pattern subscripts."""
@@ -280,8 +280,7 @@ class Translator:
             )
         elif array and 0 < len(call.operands) < len(HOLES):
             operands = [array, *self.subscripted(array, call)]
-            for form in subscripts(len(call.operands)):
-                yield from self.formed(form, operands)
+            yield from _distinct(self.formed(f, operands) for f in subscripts(len(call.operands)))
 
     def _subscript(self, subscript: Expression) -> Iterator[Term]:
         """Yields a slice, a mask, or positions that count from 0."""
@@ -372,12 +371,20 @@ def targets_in(statement: SourceStatement) -> list[Any]:
     return left.named_children if left.type == "multioutput_variable" else [left]
 
 
+def _distinct(forms: Iterable[Iterable[Term]]) -> Iterator[Term]:
+    """Yields the terms of each form, unless an earlier form gave the same in the same shapes."""
+    seen: set[object] = set()
+    for terms in map(list, forms):
+        if not seen.issuperset(shapes := set(map(_shapes, terms))):
+            seen |= shapes
+            yield from terms
+
+
 def _shapes(term: Term) -> object:
     """Returns what two terms share if they give the same numbers in the same shapes."""
     numbers = map(numbers_of, term.values)
-    return tuple(
-        (getattr(v, "shape", ()), n and n.key) for v, n in zip(term.values, numbers, strict=True)
-    )
+    shapes = (getattr(value, "shape", ()) if _size(value) > 1 else () for value in term.values)
+    return tuple((shape, n and n.key) for shape, n in zip(shapes, numbers, strict=True))
 
 
 def _tells(wanted: Wanted) -> bool:
