@@ -94,7 +94,7 @@ def _is_paired_by_chance(event: Event, other: Event) -> bool:
     Its value, such as true or a default of 3, would fit anywhere.
     """
     functions = {plain(each.site.statement.place.function) for each in (event, other)}
-    is_unlike = len(functions) > 1 and not reads_alike(event.site, other.site)
+    is_unlike = len(functions) > 1 and not similarity(event.site, other.site)
     is_plain = not (other.value and other.value.is_distinctive)
     return is_unlike and is_plain and event.site.kind in (SiteKind.TEST, SiteKind.PARAMETER)
 
