@@ -16,13 +16,12 @@ from pyml.parity.core.matlab.expressions import Expression, expression_of
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.respell import respelt
 from pyml.parity.idioms.calls import CallPattern, fitting, patterns_of, results_of
-from pyml.parity.idioms.rows import STRING, Row, all_rows, joined_lines, unproven
+from pyml.parity.idioms.rows import CLASS, STRING, Row, all_rows, joined_lines, unproven
 
 _LARGEST = 5_000_000
 _LONGEST_LINE = 200  # the rows' patterns would take quadratic time over a long line of data
 _NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*")
 _DECLARATION = re.compile(r"^[ \t]*(?:function|global|persistent)\b.*|@\([^)]*\)", re.MULTILINE)
-_CLASS = re.compile(r"\b(?:u?int\d+|single|sparse|char)\b")
 
 
 class Remark(NamedTuple):
@@ -69,7 +68,7 @@ def _remarks_on(use: _Use, line: str) -> Iterator[Remark]:
         yield Remark(use.line, name, f"(unproven) {unproven()[name]}", True)
         return
     patterns = patterns_of(name)
-    usual = [pattern for pattern in patterns if _classes(pattern.row) <= use.classes] or patterns
+    usual = [pattern for pattern in patterns if pattern.row.classes <= use.classes] or patterns
     fits = [pattern for pattern, _ in fitting(use.call, use.results)]
     fits = fits or [pattern for pattern in patterns if _differs_only_in_data(pattern, use)]
     fits = [pattern for pattern in fits if pattern in usual and _is_in_context(pattern, line)]
@@ -80,11 +79,6 @@ def _remarks_on(use: _Use, line: str) -> Iterator[Remark]:
     elif usual:
         row = min(usual, key=lambda pattern: _distance(pattern, use)).row
         yield Remark(use.line, row.name, f"in another form, {row.summary}.", False)
-
-
-def _classes(row: Row) -> frozenset[str]:
-    """Returns the classes other than double that all the inputs of a row have."""
-    return frozenset.intersection(*(frozenset(_CLASS.findall(spec)) for spec in row.inputs))
 
 
 def _differs_only_in_data(pattern: CallPattern, use: _Use) -> bool:
@@ -110,7 +104,7 @@ def _is_in_context(pattern: CallPattern, line: str) -> bool:
 def _preference(pattern: CallPattern) -> tuple[int, ...]:
     """Returns a key that is greatest for the row that says most about a call that fits it."""
     row = pattern.row
-    is_particular = bool(row.uses or row.spot or _classes(row))
+    is_particular = bool(row.uses or row.spot or row.classes)
     return pattern.is_whole or is_particular, pattern.detail, is_particular, row.is_trap
 
 
@@ -171,7 +165,7 @@ def _classes_in(node: Node, classes: dict[str, frozenset[str]]) -> frozenset[str
     if code.startswith("double("):
         return frozenset()
     held = (classes.get(name, frozenset()) for name in _NAME.findall(code))
-    return frozenset(_CLASS.findall(code)).union(*held)
+    return frozenset(CLASS.findall(code)).union(*held)
 
 
 def _read(file: Path) -> bytes:

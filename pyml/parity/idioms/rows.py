@@ -19,6 +19,7 @@ _COMPLEX = re.compile(r" complex\b(?!\()")  # the word of a spec, not the functi
 _DECLARED = re.compile(r"(?:^|; )(?:let |size )?(?!where\b)(\w+)")
 _NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*(?:\.[A-Za-z]\w*)*")
 _OWN_NAMES = re.compile(r"(?<=function ).*|(?<=@\()[^)]*|(?<=catch )\w+")
+CLASS = re.compile(r"\b(?:u?int\d+|single|sparse|char)\b")
 STRING = re.compile(QUOTED)
 _SHORT = 90  # characters of code that still fit in a line of advice
 
@@ -75,6 +76,11 @@ class Row:
         variables |= set(_NAME.findall(" ".join(_OWN_NAMES.findall(source.code))))
         variables -= {"varargin", "varargout"}
         return frozenset(_NAME.findall(STRING.sub("", source.code))) - variables
+
+    @functools.cached_property
+    def classes(self) -> frozenset[str]:
+        """The classes other than double that all its inputs have."""
+        return frozenset.intersection(*(frozenset(CLASS.findall(spec)) for spec in self.inputs))
 
     @property
     def divergence(self) -> Divergence | None:

@@ -119,6 +119,28 @@ def test_an_edit_that_mends_one_output_and_breaks_another_is_not_shown(differ):
     assert "+    s = " not in "".join(each.diff for each in differ(both, wrong).explanations)
 
 
+def test_a_wrong_variable_is_mended_and_not_gone_round(mend):
+    assert mend(
+        original("y = w * sum(x .* (1:numel(x))');"),
+        port("ranks = np.arange(x.size)", "return w * np.sum(x * ranks)"),
+    ) == ["    ranks = np.arange(1, len(x) + 1)"]
+
+
+def test_a_row_for_another_class_is_not_cited(differ):
+    location = differ(
+        original("y = median(x) * w;"), port("return np.sort(x)[len(x) // 2] * w")
+    ).counterexample.location
+    assert location.guide
+    assert not any("int" in name for name in location.guide)
+
+
+def test_of_two_raises_the_witness_own_is_named(differ):
+    lines = "if w > 1.5:", "    raise ValueError('w is 2')", "if w > 0.9:"
+    wrong = port(*lines, "    raise ValueError('w is 1')", "return x * w")
+    found = differ(original("y = x * w;"), wrong).counterexample
+    assert found.location.raised.text.endswith(f"'{found.python.partition(': ')[2]}')")
+
+
 def test_a_second_mistake_is_not_made_to_cancel_the_first(differ):
     steps = ["y = x * w;", "y = y + 1;", "y = y + 2;", "y = y + 0;", "y = y + 4;"]
     wrong = port(*(step.rstrip(";").replace("+ 0", "+ 1") for step in steps), "return y")

@@ -27,6 +27,7 @@ class Recheck:
     def __init__(self, check: Check, findings: Findings) -> None:
         self._check, self._findings = check, findings
         self._judge = check.ready.judge
+        self._refuting: list[Trial] = []  # each has shown an edit to fail, as it may the next
 
     def __call__(self, found: Found, sandbox: Sandbox, change: Change) -> Rechecked | None:
         """Returns on how many cases a change holds up; None if it is no mend of this difference.
@@ -61,8 +62,10 @@ class Recheck:
 
         judge = self._judge.with_port_in(sandbox).knowing(is_known)
         with sandbox.always(change, _LINES):
-            if not all(_all_agree(judge, some) for some in (trials[:_FIRST], trials[_FIRST:])):
-                return None
+            for some in (trials[:_FIRST], trials[_FIRST:]):
+                if refuting := _first_differing(judge, some):
+                    self._refuting.append(refuting)
+                    return None
         listed = {id(member.trial.case) for member in found.members} | {id(found.ruling.trial.case)}
         count = min(len(failing & listed), found.failing) or 1
         return Rechecked(count, len(trials) - len(failing))
@@ -86,7 +89,7 @@ class Recheck:
         kinds += [[*findings.searched.clear_cut], [*findings.searched.first], self._fresh]
         mixed = [*filter(None, itertools.chain(*itertools.zip_longest(*kinds)))]
         real = [trial for trial in mixed if trial.case.source == "real"]
-        distinct = {id(t.case): t for t in (found.ruling.trial, *real, *mixed)}
+        distinct = {id(t.case): t for t in (found.ruling.trial, *self._refuting, *real, *mixed)}
         return [*distinct.values()][: 1 + len({id(t.case) for t in real}) + _LINES // 10 // lines]
 
     @functools.cached_property
@@ -100,9 +103,12 @@ class Recheck:
         return ready.bench.run(block[:count]) if block and count else []
 
 
-def _all_agree(judge: Judge, trials: Sequence[Trial]) -> bool:
-    """Returns whether the judge's port agrees with what the original answered in these trials."""
+def _first_differing(judge: Judge, trials: Sequence[Trial]) -> Trial | None:
+    """Returns one of these trials in which the judge's port differs from the original, if any."""
     outcomes = judge.bench.run_port([trial.case for trial in trials]) if trials else []
     again = [Trial(t.case, t.original, port) for t, port in zip(trials, outcomes, strict=True)]
     rulings = judge.rule(again)
-    return all(r.status is not Status.DIFFERS for r in rulings) and not judge.settle(rulings)
+    differing = next((r for r in rulings if r.status is Status.DIFFERS), None)
+    differing = differing or judge.settle(rulings)
+    pairs = zip(trials, rulings, strict=True)
+    return next((trial for trial, ruling in pairs if ruling is differing), None)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.expressions import expression_of
+from pyml.parity.core.values import is_sparse
 from pyml.parity.explain.locate.matching import Grade, Matching, TracedTrial
 from pyml.parity.explain.locate.numbers import Numbers, numbers_of, same
 from pyml.parity.explain.locate.trace import Event, SiteKind, value_of
@@ -62,7 +63,16 @@ def rows_for(call: Event) -> list[Row]:
         key=lambda pattern: (not pattern.is_whole, -pattern.detail, not pattern.row.wrong)
     )
     rows = [pattern.row for pattern in patterns or patterns_of(call.site.call)[:1]]
-    return [row for row in dict.fromkeys(rows) if row.head == call.site.call][:_MOST_ROWS]
+    given = {_class_of(event.raw) for event in (call, *call.sources, *call.parts)}
+    fit = (row for row in rows if row.head == call.site.call and row.classes <= given)
+    return [*dict.fromkeys(fit)][:_MOST_ROWS]
+
+
+def _class_of(value: object) -> str:
+    """Returns the word that the inputs language has for a value's class."""
+    if isinstance(value, str) or is_sparse(value):
+        return "char" if isinstance(value, str) else "sparse"
+    return str(getattr(value, "dtype", "")).replace("float32", "single")
 
 
 def _is_of_a_library(call: Event, statement: Event) -> bool:

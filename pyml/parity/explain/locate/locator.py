@@ -122,6 +122,8 @@ class Locator:
         after = self.tracing.with_patch(patch)
         if vouching.is_offset(self._chosen, after):
             return False
+        if vouching.bypasses_a_value(self.tracing.matching, after):
+            return False
         return not is_guess or vouching.is_tested(self.tracing, after, patch)
 
     def mended_at(self, patch: Patch, follows: SourceStatement | None) -> Location:

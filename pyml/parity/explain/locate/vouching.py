@@ -28,6 +28,21 @@ def is_offset(before: BackwardSlice, after: Matching) -> bool:
     return fault in parting or not parting <= known
 
 
+def bypasses_a_value(before: Matching, after: Matching) -> bool:
+    """Returns whether an edit leaves a variable that the port still computes with no reader.
+
+    The fault is then in that variable, and the edit only goes round it.
+    """
+    unread = _stores_read(before) - _stores_read(after)
+    return any(unread & _statements(case) for case in after.cases)
+
+
+def _stores_read(matching: Matching) -> set[tuple[str, ...]]:
+    events = (event for case in matching.cases for event in case.port.events)
+    sources = (source for event in events for source in event.sources)
+    return {_identity(each.statement) for each in sources if each.site.kind is SiteKind.STORE}
+
+
 def is_tested(tracing: Tracing, after: Matching, patch: Patch) -> bool:
     """Returns whether the cases could have refuted an edit that was only guessed.
 

@@ -127,7 +127,8 @@ def _as_numpy(call: Expression, operands: dict[str, Expression]) -> Iterator[Tem
     library = "np" if hasattr(np, call.label) else "scipy.special"
     function = getattr(np if library == "np" else scipy.special, call.label, None)
     if isinstance(function, np.ufunc) and function.nin == len(operands):
-        yield Template(f"{library}.{call.label}({', '.join(operands)})", operands)
+        name = function.__name__ if function.__name__.startswith("arc") else call.label
+        yield Template(f"{library}.{name}({', '.join(operands)})", operands)
     elif callable(function) and call.label in _REDUCTIONS and operands:
         last, (first, *_) = HOLES[len(operands) - 1], call.operands
         axis = f", axis={last} - 1" * (last != "A")

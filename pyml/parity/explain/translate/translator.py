@@ -236,7 +236,9 @@ class Translator:
         # Small whole numbers match by chance, unless they do so at several values.
         if _tells(wanted) or len({value.key for value in wanted if value}) >= SEVERAL:
             yield from self._layouts(self._variables.values(), wanted)
-        if definitions := self._definitions(events):
+        # To compute afresh a variable that is being updated would hide how the port got it wrong.
+        is_updated = name == self.scenes[0].event.site.name and self._namesakes(name)
+        if not is_updated and (definitions := self._definitions(events)):
             yield from self.at(definitions).value()
 
     def _definitions(self, events: Sequence[Event | None]) -> list[Event]:
