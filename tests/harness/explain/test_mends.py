@@ -69,6 +69,23 @@ MISTAKES = {
         port("y = 0.0", "for value in x:", "    y += value", "    y /= w", "return y"),
         ["    y /= w"],
     ),
+    "a field read with a dot": (
+        original("s.gain = w;", "y = sum(x) * s.gain;"),
+        port('s = {"gain": w}', "return x.sum() * s.gain"),
+        ['    return x.sum() * s["gain"]'],
+    ),
+    "a count that misses one": (
+        original("y = 0;", "for k = 1:numel(x)", "y = y + 1;", "y = y + (x(k) > w);", "end"),
+        port(
+            "y = 0", "for value in x:", "    extra = int(value > w)", "    y += extra", "return y"
+        ),
+        ["        y += extra + 1"],
+    ),
+    "a float for a size, in a port that never answers": (
+        "function [y, n] = f(x, w)\nn = ceil(w);\ny = [x; ones(n, 1)];\nend\n",
+        port("n = np.ceil(w)", "return np.r_[x, np.ones(n)], n"),
+        ["    return np.r_[x, np.ones(int(n))], n"],
+    ),
     "fields left out": (
         original("a = sum(x);", "y.mean = a / 7;", "y.total = a;", "y.w = w;"),
         port("total = x.sum()", 'y = {"mean": total / 7}', "return y"),
@@ -78,7 +95,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize(("original", "port", "added"), MISTAKES.values(), ids=list(MISTAKES))
-def test_the_edit_is_read_off_the_original(mend, original, port, added):
+def test_a_mistake_is_mended_where_it_was_made(mend, original, port, added):
     assert mend(original, port) == added
 
 
@@ -117,6 +134,13 @@ def test_an_edit_that_mends_one_output_and_breaks_another_is_not_shown(differ):
     both = original("s = sum(x);", "y.a = s * w;", "y.b = (s + 1) * w;")
     wrong = port("s = x.sum() + 1", "p = s * w", 'return {"a": p, "b": p}')
     assert "+    s = " not in "".join(each.diff for each in differ(both, wrong).explanations)
+
+
+def test_complex_numbers_are_not_offered_for_an_original_that_has_none(differ):
+    result = differ(
+        original("y = 1 / (1 + w ^ 2 / floor(w));"), port("return 1 / (1 + w**2 / int(w))")
+    )
+    assert "emath" not in str(result)
 
 
 def test_a_wrong_variable_is_mended_and_not_gone_round(mend):

@@ -1,5 +1,6 @@
 """A function: its outputs go by their places, and one with a memory gets earlier calls too."""
 
+import ast
 import itertools
 import re
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ from pyml.parity.engine.subjects.base import (
 )
 from pyml.parity.sides.port import Loaded, Port
 from pyml.parity.sides.port.call import matching_name
+from pyml.parity.sides.port.instrument import code_of
 from pyml.parity.sides.reference import LiveReference
 from pyml.parity.sides.side import Request
 
@@ -90,6 +92,8 @@ class FunctionSubject(Subject):
         if original.gives == 0 and not isinstance(returned, int | float):
             return SharedOutputs([])
         count = self.count_returned(returned, original.gives)
+        if answer.error:
+            count = max(min(_count_written(port.loaded), original.gives), 1)
         if original.gives < 0 and hasattr(returned, "_fields"):  # one struct, or several outputs
             first_only = Request(request.names, *parse_outputs("r"))
             first = first_answered(original, port, cases, first_only).original
@@ -119,6 +123,15 @@ class FunctionSubject(Subject):
         fields = list(map(str, fields_of(returned) or ()))
         named = itertools.takewhile(lambda name: matching_name(name, fields), self.named_outputs)
         return max(len([*named]), 1)
+
+
+def _count_written(loaded: Loaded) -> int:
+    """Returns how many values the port's last line returns, for a port that only raises so far."""
+    definitions, _ = code_of(loaded)
+    body = definitions[0].node.body if definitions else None
+    last = body[-1] if isinstance(body, list) else None
+    returned = last.value if isinstance(last, ast.Return) else None
+    return len(returned.elts) if isinstance(returned, ast.Tuple) else 1
 
 
 def _is_artist(value: Any) -> bool:

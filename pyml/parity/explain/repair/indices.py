@@ -1,11 +1,11 @@
-"""Edits that move an index, the end of a range or a divisor by one."""
+"""Edits that make an index whole, or move it, the end of a range or a divisor by one."""
 
 import ast
 from collections.abc import Iterator
 from typing import Any
 
 from pyml.parity.explain.causes import Cause
-from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor, rewrite
+from pyml.parity.explain.repair.sites import EditSite, Replacement, Tier, editor, rewrite, sites_of
 
 rewrite(
     Tier.SLIP, "index-base", "argmax__argmin__argsort__flatnonzero(A, *R)", "np.{F}({A}{R}) + 1"
@@ -15,6 +15,32 @@ rewrite(Tier.SLIP, "range-end", "arange(A, B + C, C)", "np.arange({A}, {B} + {C}
 
 
 _ONE_FOR_EACH_AXIS = ("gradient", "meshgrid", "nonzero", "where", "indices", "unravel_index")
+_TAKING_SIZES = ("range", "zeros", "ones", "empty", "full", "eye", "reshape", "tile", "linspace")
+_NO_INTEGER = "Octave takes any whole number as a position or a size. Python needs an integer."
+
+
+@editor(Tier.TRAP, ast.Name, ast.BinOp, ast.Compare, ast.Call, ast.Subscript)
+def as_an_integer(site: EditSite) -> Iterator[Replacement]:
+    """Yields a position or a size as an integer, at its use or at the store that is used so."""
+    stored = getattr(site.above, "targets", [None])[0]
+    if isinstance(stored, ast.Name) and site.node is not stored:
+        uses = (s for s in sites_of(site.routine, site.original) if isinstance(s.node, ast.Name))
+        is_needed = any(use.node.id == stored.id and _is_position_or_size(use) for use in uses)
+    else:
+        is_needed = _is_position_or_size(site)
+    if is_needed and site.is_read:
+        for text in (f"int({site.text()})", f"{site.operand()}.astype(int)"):
+            yield Replacement(Cause.OTHER, text, _NO_INTEGER)
+
+
+def _is_position_or_size(site: EditSite) -> bool:
+    holder = next(
+        (s for s in site.ancestors() if not isinstance(s.node, ast.Tuple | ast.Slice)), site
+    )
+    if isinstance(holder.node, ast.Subscript):
+        return holder.node.value is not site.node
+    call = holder.call()
+    return call is not None and call.name in _TAKING_SIZES
 
 
 @editor(Tier.SLIP, ast.Slice)
@@ -107,6 +133,8 @@ def _off_by_one_cause(site: EditSite) -> str:
         in_range = called and called.name in ("range", "arange")
         in_divisor = any(isinstance(getattr(s.node, "op", None), ast.Div) for s in site.ancestors())
         return "" if in_range else "normalisation" if in_divisor else "index-base"
+    if isinstance(above, ast.AugAssign) and isinstance(node, ast.Name) and node is above.value:
+        return "range-end"  # a count that is added up
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         loops = (s.node for s in site.ancestors() if isinstance(s.node, ast.For))
         counters = {getattr(part, "id", "") for loop in loops for part in ast.walk(loop.target)}

@@ -155,7 +155,7 @@ class RepairSearch:
         """Returns the repair if this variant is a mend. The cheaper tests come first."""
         study, passing = self._study, self._study.passing[:_PASSING]
         patch = _without_brackets(variant.patch)
-        if self._rechecks == _MOST_RECHECKS:
+        if self._rechecks == _MOST_RECHECKS or ("emath" in variant.edit.text and self._stays_real):
             return None
         if not tally(study.cured(self._run([(patch, trial) for trial in study.sample]))):
             return None
@@ -177,6 +177,13 @@ class RepairSearch:
         if rechecked is None or (is_guess and not reached <= study.sandbox.lines):
             return None
         return Repair(Variant(patch, variant.edit), rechecked)
+
+    @cached_property
+    def _stays_real(self) -> bool:
+        """Whether the traces show that the original has no complex value for the port to lack."""
+        cases = self._locator.tracing.matching.failing if self._locator else ()
+        values = [event.value for case in cases for event in case.original.events if event.value]
+        return bool(values) and all(value.array.dtype.kind != "c" for value in values)
 
     @cached_property
     def _reached(self) -> set[tuple[str, int]]:

@@ -74,6 +74,14 @@ def first_result(site: EditSite) -> Iterator[Replacement]:
         yield Replacement(Cause.OTHER, f"{site.text()}[0]", remedy)
 
 
+@editor(Tier.TRAP, ast.Attribute)
+def field_of_a_dict(site: EditSite) -> Iterator[Replacement]:
+    """Yields `s["field"]` for `s.field`, where the original has that field."""
+    if site.node.attr in site.original.words and site.is_in_function and not site.call(site.above):
+        text = site.routine.quoted(f"{site.operand(site.node.value)}[{site.node.attr!r}]")
+        yield Replacement(Cause.OTHER, text, "A struct is a dict here: its fields are keys.", True)
+
+
 @editor(Tier.SLIP, ast.AugAssign)
 def augmented(site: EditSite) -> Iterator[Replacement]:
     """Yields `a = a + v` for `a += v`, and `np.add.at` for `a[i] += v`."""

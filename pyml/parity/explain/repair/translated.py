@@ -105,7 +105,7 @@ class _Transplant(NamedTuple):
         """Yields the original's value, or a part of it, for a like part of the port's statement."""
         translator = self.translator
         codes = [*statements.values(translator), *statements.lacking_parts(translator)]
-        named = {plain(translator.scenes[0].event.site.name)}
+        named = {plain(translator.scenes[0].event.site.name.rpartition(".")[2])}
         for inner in filter(self._may_be_wrong, self.site.expressions() * self._holds_always):
             own = _names(inner.text())
             for code in dict.fromkeys(codes):
