@@ -1,0 +1,15 @@
+import numpy as np
+
+
+def _cap_flow(record, ceiling):
+    record["flow"] = np.minimum(record["flow"], ceiling)
+    return record
+
+
+def audit_meter(meter, ceiling):
+    """Cap a meter's readings; return the volume and the share that were altered."""
+    record = dict(meter)
+    before = record["flow"].copy()
+    repaired = _cap_flow(record, ceiling)
+    altered = np.abs(before - repaired["flow"]) > 1e-8
+    return repaired["flow"].sum() * repaired["step"], altered.mean()
