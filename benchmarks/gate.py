@@ -8,19 +8,20 @@ The pairs are the labelled corpus, the rare branches and the mistakes for locati
 results are those of seed 1 on Octave 7.3.
 """
 
+import ast
 import collections
 import csv
 import json
 import os
 import shutil
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import click
-import locating
 import rare_branches
 
 from pyml.parity.core.config import read_pairs
@@ -31,6 +32,7 @@ from pyml.parity.engine.workers import run_pairs
 HERE = Path(__file__).resolve().parent
 COMMITTED = HERE / "gate.tsv"
 CORPUS = HERE.parent / "tests" / "corpus"
+RESTRUCTURED = HERE / "locating" / "restructured"
 QUICK_SHARE = 9  # odd, since right and wrong ports alternate among the rare branches
 
 
@@ -64,11 +66,28 @@ def rare(scratch: Path) -> Iterator[Labelled]:
 
 
 def mistakes(scratch: Path) -> Iterator[Labelled]:
-    for number, (pair, file, text, line) in enumerate(locating.mistakes(locating.RESTRUCTURED), 1):
-        folder = Path(shutil.copytree(locating.RESTRUCTURED, scratch / f"mistake{number}"))
-        (folder / file.name).write_text(text)
-        pair = replace(pair, name=f"{pair.name} {number}", folder=folder, config=None)
-        yield Labelled(pair, "differ", lines=locating.statement_lines(text, line))
+    pairs = {pair.name: pair for pair in read_pairs(RESTRUCTURED / "parity.toml")}
+    source = (RESTRUCTURED / "ports.py").read_text()
+    listed = tomllib.loads((RESTRUCTURED / "mistakes.toml").read_text())["mistake"]
+    for number, made in enumerate(listed, 1):
+        before, after = source.split(made["right"])
+        text = before + made["wrong"] + after
+        folder = Path(shutil.copytree(RESTRUCTURED, scratch / f"mistake{number}"))
+        (folder / "ports.py").write_text(text)
+        name = f"{made['pair']} {number}"
+        pair = replace(pairs[made["pair"]], name=name, folder=folder, config=None)
+        yield Labelled(pair, "differ", lines=statement_lines(text, before.count("\n") + 1))
+
+
+def statement_lines(source: str, line: int) -> range:
+    """Returns the lines of the statement on a line, or of the head of a compound one."""
+    spans = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.stmt):
+            body = getattr(node, "body", None)
+            end = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
+            spans += [range(node.lineno, end + 1)] * (node.lineno <= line <= end)
+    return spans[-1]
 
 
 SETS = {"corpus": corpus, "rare": rare, "locating": mistakes}
