@@ -137,9 +137,10 @@ def _with_a_sure_remedy(mend: Finding, findings: Sequence[Finding]) -> Finding:
 def _beside_a_mend(mend: Finding, other: Finding | None = None) -> list[Explanation]:
     """Returns the mend, and another finding without its remedy, which could only lead astray.
 
-    A mend that stands for no known mistake takes the cause of a relation between the answers.
+    A mend that stands for no particular mistake takes the cause of a relation between the answers.
     """
-    if other and mend.cause is Cause.OTHER and other.strength >= Strength.RELATION:
+    is_vague = mend.cause in (Cause.OTHER, Cause.DEFAULT_DIFFERS)
+    if other and is_vague and other.strength >= Strength.RELATION:
         evidence = f"{mend.evidence} {other.evidence}"
         mend, other = mend._replace(cause=other.cause, evidence=evidence), None
     first = Explanation(mend.cause.label, mend.evidence, mend.remedy, mend.diff, mend.proposal)
