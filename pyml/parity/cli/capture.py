@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -11,10 +11,11 @@ from pyml.parity.cli import options
 from pyml.parity.core.text import shortened
 
 _TIMEOUT = 3600.0
+_MOST_REASONS = 8  # that are listed for one driver
 
 
 @click.command()
-@click.argument("drivers", nargs=-1, required=True, metavar="DRIVER...")
+@click.argument("drivers", nargs=-1, metavar="[DRIVER]...")
 @click.option(
     "--config",
     "file",
@@ -33,7 +34,8 @@ _TIMEOUT = 3600.0
 def capture(drivers: Sequence[str], file: Path, timeout: float) -> None:
     """Run the project's own code in Octave, and store its calls for 'pyml check'.
 
-    A DRIVER is a script, a function that needs no argument, or Octave code. The calls go in
+    A DRIVER is a script, a function that needs no argument, a file or a folder of tests, or Octave
+    code. With none, the examples in the originals' help texts are run. The calls go in
     parity.calls/, beside parity.toml.
 
     Exit status: 0 calls were stored, even if a driver stopped early; 2 none was, or they could
@@ -49,6 +51,8 @@ def capture_and_report(file: Path, drivers: Sequence[str], timeout: float = _TIM
     from pyml.parity.engine.calls.capture import capture
 
     summary = capture(file, drivers, timeout, lambda label: click.echo(f"Running {_short(label)}"))
+    for label, failed in summary.failed.items():
+        click.secho("\n".join(_failures(_short(label), failed)), fg="yellow")
     for label, where in summary.stopped.items():
         kept = " Its calls so far are kept." if summary.fresh[label] else ""
         comma = "" if where.startswith("at ") else ":"
@@ -75,6 +79,18 @@ def capture_and_report(file: Path, drivers: Sequence[str], timeout: float = _TIM
         f"Next: pyml check{'' if str(file) == 'parity.toml' else f' {file}'}"
     )
     return 0
+
+
+def _failures(driver: str, failed: Mapping[int, str]) -> Iterator[str]:
+    """Yields what failed in a driver: each reason once, with the lines at which it was met."""
+    yield f"{driver} went on after {len(failed)} failed statement{'s' * (len(failed) != 1)}:"
+    reasons = [*dict.fromkeys(failed.values())]
+    for reason in reasons[:_MOST_REASONS]:
+        lines = [str(line) for line, own in failed.items() if line and own == reason]
+        where = f"line{'s' * (len(lines) > 1)} {shortened(', '.join(lines), 30)}: " * bool(lines)
+        yield f"  {where}{shortened(reason, 140)}"
+    if len(reasons) > _MOST_REASONS:
+        yield f"  and {len(reasons) - _MOST_REASONS} more reasons"
 
 
 def _short(driver: str) -> str:

@@ -26,6 +26,7 @@ class Target:
     folders: tuple[Path, ...]  # Octave's path, first to last
     extra: Source  # the pair's other Octave code: set-up, `let` and `where`
     subfunction: str = ""
+    entry: Path | None = None  # a further file that is run, although no code may name it
 
     @property
     def is_script(self) -> bool:
@@ -40,7 +41,8 @@ class Target:
         """The user's files that running it may reach, its own included."""
         whole = Source.read(self.file) if self.file and self.subfunction else self.source
         own = {self.file: whole} if self.file else {}
-        return own | reachable([whole, self.extra], self.folders)
+        own |= {self.entry: Source.read(self.entry)} if self.entry else {}
+        return own | reachable([whole, self.extra, *own.values()], self.folders)
 
     @functools.cached_property
     def words(self) -> frozenset[str]:

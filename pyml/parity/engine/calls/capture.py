@@ -8,38 +8,30 @@ import collections
 import contextlib
 import functools
 import os
+import re
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyml.parity.core import config
 from pyml.parity.core.effort import Effort
-from pyml.parity.core.errors import ParityError, log_tolerated, reason_of, suggestion
+from pyml.parity.core.errors import ParityError, log_tolerated, reason_of
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Pair
-from pyml.parity.core.target import Target, resolve
+from pyml.parity.core.target import Target, home_of, resolve
 from pyml.parity.core.values import Opaque, count_elements, leaves_of, paths
-from pyml.parity.core.values.literals import octave_literal
 from pyml.parity.engine.callbacks import subfunctions_of, with_subfunctions
+from pyml.parity.engine.calls.drivers import Driver, drivers_of
 from pyml.parity.engine.calls.folders import ordered
 from pyml.parity.inputs.calls import selection, store
 from pyml.parity.inputs.calls.owners import Owner, owner_of
 from pyml.parity.inputs.calls.store import Captured, CapturedCall
-from pyml.parity.sides.octave.capture import Capture, Taken
+from pyml.parity.sides.octave.capture import Capture, Entry, Taken
 from pyml.parity.sides.octave.original import Original
+from pyml.parity.sides.octave.process import shared_folder
 
 _LONGEST_PATH = 1000  # characters; a longer text is not taken for the name of a file
-
-
-@dataclass(frozen=True)
-class Driver:
-    """A driver, with the code that starts it and the folder in which it runs."""
-
-    label: str  # the same in every checkout
-    code: str
-    source: Source
-    folder: Path
-    file: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +49,7 @@ class Summary:
     """What a capture did, for the command to report."""
 
     stopped: dict[str, str] = field(default_factory=dict)  # driver -> where and why
+    failed: dict[str, dict[int, str]] = field(default_factory=dict)  # driver -> line -> why
     stored: dict[str, int] = field(default_factory=dict)  # function -> calls
     left_out: dict[str, str] = field(default_factory=dict)  # function -> which of its calls
     namesakes: dict[str, str] = field(default_factory=dict)  # function -> the file that ran instead
@@ -71,14 +64,15 @@ def capture(
 ) -> Summary:
     """Runs each driver, stores its calls as soon as it ends, and returns a summary.
 
-    The calls of a driver that finishes replace the ones that it made before. One that stops early
-    only adds calls. Other drivers' calls stay. `starting` is told each driver's label as it starts.
+    The calls of a driver that finishes replace the ones that it made before. One that stops early,
+    or in which a statement fails, only adds calls. Other drivers' calls stay. `starting` is told each driver's label as it starts.
     """
     pairs = config.read_pairs(file)
-    found = [_driver(text, file.parent) for text in drivers]
     functions = _watched_functions(pairs)
     if not functions:
         raise ParityError(f"no original in {file} is a function in a .m file, so none has calls")
+    originals = [function.target.file for function in functions if function.target.file]
+    found = drivers_of(drivers, file.parent, originals)
     store.read_all(pairs)  # a damaged file should not wait for the driver
     packages = tuple(dict.fromkeys(package for pair in pairs for package in pair.packages))
     shared = replace(config.shared_settings(file), packages=packages)
@@ -86,7 +80,9 @@ def capture(
     for driver in found:
         starting(driver.label)
         try:
-            made = _run(driver, shared, functions, timeout, summary)
+            with tempfile.TemporaryDirectory("", "pyml-driver-", shared_folder()) as scratch:
+                entry = driver.entry(Path(scratch).resolve())
+                made = _run(driver, entry, shared, functions, timeout, summary)
             summary.fresh[driver.label] = sum(len(each.calls) for each in made.values())
             if summary.fresh[driver.label]:
                 with store.locked(file.with_suffix(".calls")):
@@ -140,7 +136,8 @@ def _store(
         before = groups[owner]
         # Calls that could not be taken are no sign that the driver has ceased to make them.
         is_missed = function.name in summary.left_out or function.name in summary.namesakes
-        is_finished = label not in summary.stopped and (number in made or not is_missed)
+        is_whole = label not in summary.stopped and label not in summary.failed
+        is_finished = is_whole and (number in made or not is_missed)
         is_dropped = is_finished and number not in made
         is_dropped = is_dropped and any(call.driver == label for call in before.calls)
         if number in made or is_dropped:
@@ -154,30 +151,13 @@ def _store(
     summary.bytes = sum(file.stat().st_size for file in files if file.is_file())
 
 
-def _driver(text: str, home: Path) -> Driver:
-    """Returns the driver that a command-line argument stands for: a file, or else Octave code."""
-    file = Path(text)
-    if not text.endswith(".m") or ("(" in text and not os.path.isfile(text)):  # noqa: PTH113
-        if not os.path.isfile(f"{text}.m"):  # noqa: PTH113
-            return Driver(text, text, Source(text), home.resolve())
-        file = Path(f"{text}.m")
-    if not file.is_file():
-        hint = suggestion(file.name, (near.name for near in file.parent.glob("*.m")))
-        raise ParityError(f"there is no file {text}.{hint}")
-    file, source = file.resolve(), Source.read(file)
-    code = f"{file.stem};"
-    if not source.code.strip() and "%!" in source.text:
-        code = f"assert(test({octave_literal(str(file))}), 'one of its tests fails');"
-    elif not file.stem.isidentifier():
-        code = f"source({octave_literal(str(file))});"
-    label = Path(os.path.relpath(file, home.resolve())).as_posix()
-    return Driver(
-        label, code, Source(f"{code}\n{source.text.replace('%!', '')}"), file.parent, file
-    )
-
-
 def _run(
-    driver: Driver, shared: Pair, functions: Sequence[_Watched], timeout: float, summary: Summary
+    driver: Driver,
+    entry: Entry,
+    shared: Pair,
+    functions: Sequence[_Watched],
+    timeout: float,
+    summary: Summary,
 ) -> dict[int, Captured]:
     """Runs a driver, and returns the calls that it made, by the place of their function.
 
@@ -185,15 +165,18 @@ def _run(
     """
     names, targets = [f.name for f in functions], [f.target for f in functions]
     declared = [(shared.folder / Path(name).expanduser()).resolve() for name in shared.path]
-    words = Source("\n".join([*(target.code for target in targets), driver.source.text]))
-    folders = ordered(declared, targets, driver.folder)
-    whole = Target("@() []", None, words, folders, Source(shared.setup))
+    blocks = re.findall(r"^%!(.*)", Source.read(entry.file).text, re.MULTILINE)
+    words = Source("\n".join([*(target.code for target in targets), *blocks]))
+    folders = dict.fromkeys([*ordered(declared, targets, driver.folder), home_of(entry.file)])
+    whole = Target("@() []", None, words, (*folders,), Source(shared.setup), entry=entry.file)
     with contextlib.closing(Original(shared, whole, timeout, reusable=False)) as project:
         project.open()
-        watching = Capture(project, targets)
-        run = watching.run(driver.code, driver.folder, timeout)
+        watching = Capture(project, targets, entry)
+        run = watching.run(driver.folder, timeout)
         if run.stopped:
             summary.stopped[driver.label] = run.stopped
+        if run.failed:
+            summary.failed[driver.label] = run.failed
         for name, target in zip(names, targets, strict=True):
             if target.file in run.unparsed:
                 summary.left_out[name] = "in a file with syntax that pyml cannot read"
@@ -201,7 +184,7 @@ def _run(
             summary.left_out[names[number]] = "that hold an object"
         for number, namesake in run.namesakes.items():
             summary.namesakes[names[number]] = _relative(shared.folder.resolve(), namesake)
-        subfunctions = subfunctions_of(driver.file)
+        subfunctions = subfunctions_of(None if driver.script else driver.file)
         usable = collections.defaultdict(list)
         for taken in run.calls:
             inside = leaves_of((taken.values, taken.globals))

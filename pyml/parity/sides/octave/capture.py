@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.matlab import parser, rewrite
+from pyml.parity.core.matlab import parser, rewrite, unittests
+from pyml.parity.core.matlab.guards import guards
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.model import Draw
 from pyml.parity.core.target import Target, home_of
 from pyml.parity.core.values import Array, Value, cell
+from pyml.parity.core.values.literals import octave_literal
 from pyml.parity.sides.octave.call_log import CallLog
 from pyml.parity.sides.octave.original import NO_GRAPHICS, Original, draw_of
 from pyml.parity.sides.octave.process import OctaveFault
@@ -24,6 +26,14 @@ _GLOBAL = re.compile(r"\bglobal\b([\w \t]+)", re.ASCII)
 # For one function, before the calls to store are chosen from them.
 _LIMITS = {"most_calls": 400, "most_alike": 64, "most_parts": 1200, "most_bytes": 32_000_000}
 _PATIENCE = 120.0
+
+
+class Entry(NamedTuple):
+    """The file of a driver, and the code that starts it."""
+
+    file: Path
+    code: str
+    is_sourced: bool = False  # it must first be read by its path
 
 
 class Taken(NamedTuple):
@@ -41,6 +51,7 @@ class Taken(NamedTuple):
 class Run(NamedTuple):
     calls: list[Taken]
     stopped: str  # where and why, unless the driver ran to its end
+    failed: dict[int, str]  # by line, each statement of the driver's that it went on after, and why
     unparsed: Sequence[Path]
     given_objects: Sequence[int]  # functions, some of whose calls cannot be stored
     namesakes: dict[int, Path]  # a function, and a file that is not watched and ran in its place
@@ -61,25 +72,41 @@ class _Watching:
                         break
 
 
+@dataclass(frozen=True)
+class _Driving:
+    """The rewriting by which a driver goes on past a failure, and needs no test framework."""
+
+    file: Path
+    own: frozenset[str]  # the names of the project's functions
+
+    def __call__(self, parsed: Parsed) -> Iterator[rewrite.Edit]:
+        is_driver = parsed.file == self.file
+        if is_driver:
+            yield from guards(parsed, in_every_function=unittests.is_test_file(parsed))
+        if (is_driver or b"matlab.unittest." in parsed.data) and parsed.ok:
+            yield from unittests.for_octave(parsed, self.own)
+
+
 class Capture:
     """`project` is an open original that reaches the driver and every watched function."""
 
-    def __init__(self, project: Original, watched: Sequence[Target]) -> None:
-        self._project = project
+    def __init__(self, project: Original, watched: Sequence[Target], entry: Entry) -> None:
+        self._project, self._entry = project, entry
         self._watched = watched
         self._files = [target.file for target in watched if target.file]
         self._session = project.session
         self._folder = project.session.folder
         places = tuple((target.file, target.code.partition(">")[2]) for target in watched)
-        copy = project.copies.rewritten((_Watching(places),))
+        own = frozenset(file.stem for file in project.target.files)
+        copy = project.copies.rewritten((_Watching(places), _Driving(entry.file, own)))
         self._mirrors = dict(zip(copy.homes, copy.folders, strict=True))
         self._is_gone = False  # the Octave in which the driver ran
         self.is_interrupted = False  # by Ctrl-C, which is held back until the calls are stored
 
-    def run(self, code: str, folder: Path, timeout: float) -> Run:
+    def run(self, folder: Path, timeout: float) -> Run:
         self._folder = self._session.folder
         with contextlib.closing(CallLog(self._folder.root)) as log:
-            request = self._request(code, folder, log)
+            request = self._request(folder, log)
             try:
                 stopped = self._where(self._session.ask("capture", request, timeout=timeout))
                 self._is_gone = self._session.folder is not self._folder
@@ -90,11 +117,12 @@ class Capture:
             entries = log.entries()
         if NO_GRAPHICS.search(stopped) and not self._project.plots:
             self._project.enable_graphics()
-            return self.run(code, folder, timeout)
+            return self.run(folder, timeout)
         parsed = self._project.copies.parsed()
         return Run(
             [self._taken(entry) for entry in entries if "values" in entry],
             stopped,
+            {int(e["failed"].item()): self._reason(e["message"]) for e in entries if "failed" in e},
             [p.file for p in parsed if p.file and p.file in self._files and not p.ok],
             [int(entry["given_object"].item()) - 1 for entry in entries if "given_object" in entry],
             self._namesakes([f for e in entries if "loaded" in e for f in e["loaded"].flat]),
@@ -125,14 +153,17 @@ class Capture:
         real = self._folder.real(Path(self._project.copies.as_users(str(path))))
         return None if real.is_relative_to(self._folder.root) else real
 
-    def _request(self, code: str, start: Path, log: CallLog) -> dict[str, Any]:
+    def _request(self, start: Path, log: CallLog) -> dict[str, Any]:
         # Octave is in the project's twin after a `cd` to it; any other `cd` leads to the folder.
         twinned = dict.fromkeys([start, self._folder.real(self._folder.home), *self._mirrors])
         twins = [self._folder.enter(str(folder), folder) for folder in twinned]
-        copies = [self._mirrors.get(home_of(f), home_of(f)) / _from_home(f) for f in self._files]
+        copies = list(map(self._copy_of, self._files))
+        file, code, is_sourced = self._entry
+        reading = f"source({octave_literal(str(self._copy_of(file)))}); " * is_sourced
         return {
             **_LIMITS,
-            "driver": code,
+            "driver": reading + code,
+            "fatal": "(?!)" if self._project.plots else NO_GRAPHICS.pattern,
             "start": twins[0],
             "log": str(log.file),
             "separator": log.separator,
@@ -146,6 +177,14 @@ class Capture:
             "files": list(map(str, [*self._files, *copies])),
             "watched": list(map(_described, self._watched)),
         }
+
+    def _copy_of(self, file: Path) -> Path:
+        """Returns the file that runs for one of the user's: its copy, if it has one."""
+        copy = self._mirrors.get(home_of(file), home_of(file)) / _from_home(file)
+        return copy if copy.is_file() else file
+
+    def _reason(self, message: str) -> str:
+        return one_line(self._project.copies.as_users(message))
 
     def _folders_of(self, number: int) -> list[str]:
         home = home_of(self._files[number])
@@ -169,9 +208,10 @@ class Capture:
             f"{file.name}:{int(line)}"
             for name, line in frames
             if (file := Path(self._project.copies.as_users(name))) in files
+            if not file.name.startswith("pyml_")
         ]
         where = ", in ".join(dict.fromkeys(places[-1:] + places[:1]))
-        why = one_line(self._project.copies.as_users(reply["stopped"]))
+        why = self._reason(reply["stopped"])
         return f"at {where}: {why}" if where else why
 
     def _taken(self, entry: dict[str, Any]) -> Taken:
@@ -180,7 +220,7 @@ class Capture:
             tuple(entry["values"].flat),
             int(entry["asked"].item()),
             entry["globals"],
-            entry["caller"],
+            Path(entry["caller"]).name,  # a file that is read by its path goes by that
             self._folder.real(Path(entry["folder"])),
             entry["states"],
         )

@@ -16,6 +16,7 @@ function [reply, home] = pyml_capture(request, home)
   pyml_calls('start', request);
   pyml_driver_path('start', request);
   pyml_enter(request.watched);
+  pyml_failed(request.fatal);
   pyml_progress(home, '.');
   try
     builtin('evalin', 'base', request.driver);

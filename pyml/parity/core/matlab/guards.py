@@ -1,0 +1,54 @@
+"""A driver rewritten so that a statement which fails costs only what depends on it."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from pyml.parity.core.matlab import parser, rewrite
+from pyml.parity.core.matlab.lexer import Source
+from pyml.parity.core.matlab.parser import Parsed
+
+_SIMPLE = ("assignment", "function_call", "command", "field_expression")
+# A `while` might never end without one of its statements, and a `try` has its own plan for them.
+_WHOLE = ("while_statement", "try_statement")
+_OPEN = ("if_statement", "for_statement", "switch_statement")
+_CLAUSES = ("elseif_clause", "else_clause", "case_clause", "otherwise_clause")
+_UNTIL = re.compile(r"(?:^|[;,])\s*until\b", re.MULTILINE)
+
+
+def guards(parsed: Parsed, in_every_function: bool) -> Iterator[rewrite.Edit]:
+    """Yields a `try` around each statement of a script, or of a file's first function.
+
+    A file with `do ... until` gets none, since the tree does not show where that loop is.
+    """
+    source = Source.of(parsed.data.decode("utf-8-sig", "replace"))
+    if not parsed.ok or _UNTIL.search(source.code):
+        return
+    functions = [*parser.descendants(parsed.root, "function_definition")]
+    if not in_every_function:
+        functions = [] if source.is_script else functions[:1]
+    for body in (parsed.root, *(block for f in functions for block in parser.parts(f, "block"))):
+        for statement in _statements(body):
+            lost = "".join(f", '{name}'" for name in _set_by(statement))
+            after = f"; catch, pyml_failed({parsed.line(statement)}{lost}); end"
+            yield rewrite.wrap(parsed, statement, "try, ", after)
+
+
+def _statements(block: Node) -> Iterator[Node]:
+    """Yields the statements to guard, each compound one before those within it."""
+    for node in parser.parts(block, *_SIMPLE, *_WHOLE, *_OPEN):
+        if not any(parser.descendants(node, "function_definition")):
+            yield node
+        for clause in (node, *parser.parts(node, *_CLAUSES)) if node.type in _OPEN else ():
+            for inner in parser.parts(clause, "block"):
+                yield from _statements(inner)
+
+
+def _set_by(statement: Node) -> list[str]:
+    """Returns the variables that it sets whole. Their old values must not pass for new ones."""
+    if statement.type != "assignment":
+        return []
+    left = statement.children[0]
+    targets = left.named_children if left.type == "multioutput_variable" else [left]
+    return [parser.text(target) for target in targets if target.type == "identifier"]

@@ -1,0 +1,51 @@
+"""The code under "Example" in a function's help text."""
+
+import re
+from collections.abc import Iterator
+
+from pyml.parity.core.matlab import parser
+
+_COMMENT = re.compile(r"\s*[%#]+(.*)")
+_HEADING = re.compile(r"\W*(?:for )?examples?\b[^=(\n]{0,40}?(?::+(.*)|$)", re.IGNORECASE)
+_ENDING = re.compile(r"\W*(see ?also|end example|references?|copyright|author)\b", re.IGNORECASE)
+_PROMPT = re.compile(r"\s*(?:>>|octave(?::\d+)?>)")
+# Prose reads as a command, as `load the data` does, so a statement must assign or call.
+_CODE = ("assignment", "function_call")
+_LONGEST = 30  # lines of one statement
+
+
+def examples_in(text: str) -> str:
+    """Returns the examples as a script, each statement on the line that it has in the file.
+
+    It is empty if there are none. Prose and printed answers are left out.
+    """
+    lines = [*_example_lines(text.splitlines())]
+    if any(map(_PROMPT.match, lines)):
+        lines = [_PROMPT.sub("", line, count=1) * bool(_PROMPT.match(line)) for line in lines]
+    script: list[str] = []
+    while len(script) < len(lines):
+        script += _first_statement(lines[len(script) : len(script) + _LONGEST]) or [""]
+    return "\n".join(script).rstrip() + "\n" if any(script) else ""
+
+
+def _example_lines(lines: list[str]) -> Iterator[str]:
+    """Yields each line's text if it is in a comment that an example's heading began, or else ""."""
+    is_within = False
+    for line in lines:
+        comment = _COMMENT.fullmatch(line)
+        if comment and (heading := _HEADING.match(comment[1])):
+            is_within = True
+            yield heading[1] or ""
+        else:
+            is_within = is_within and comment is not None and not _ENDING.match(comment[1])
+            yield comment[1] if comment and is_within else ""
+
+
+def _first_statement(lines: list[str]) -> list[str]:
+    """Returns the fewest first lines that are a whole statement; none if they start with prose."""
+    for count in range(1, len(lines) + 1) if lines[0].strip() else ():
+        parsed = parser.Parsed("\n".join(lines[:count]).encode(), None)
+        if parsed.ok and not lines[count - 1].rstrip().endswith("..."):
+            first = parsed.root.named_children[:1]
+            return lines[:count] if first and any(parser.descendants(first[0], *_CODE)) else []
+    return []
