@@ -73,6 +73,7 @@ def capture_and_report(file: Path, drivers: Sequence[str], timeout: float = _TIM
     explained = {*called, *summary.left_out, *summary.namesakes}
     _list("Not called", sorted(summary.stored.keys() - explained))
     total = sum(called.values())
+    click.echo(f"Seen: {summary.seen:,} call{'s' * (summary.seen != 1)}. Kept: {summary.kept:,}.")
     click.echo(
         f"Stored {total:,} call{'s' * (total != 1)} of {len(called)} of {len(summary.stored)} "
         f"functions in {file.with_suffix('.calls')} ({math.ceil(summary.bytes / 1000):,} kB). "

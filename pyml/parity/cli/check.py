@@ -1,5 +1,6 @@
 """`pyml check`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import click
 
 from pyml.parity.cli import options, report_files
 from pyml.parity.core import config
+from pyml.parity.core.errors import ParityError
 from pyml.parity.core.model import Pair
 
 
@@ -18,6 +20,7 @@ from pyml.parity.core.model import Pair
 @click.option("--package", metavar="NAME", multiple=True, help="Load an Octave package.")
 @click.option("-k", "name", metavar="NAME", help="Only this pair, or those with it in their name.")
 @click.option("--replay", is_flag=True, help="Use what 'pyml record' stored, with no Octave.")
+@click.option("--called", is_flag=True, help="Only pairs with real calls or declared inputs.")
 @click.option("--changed", is_flag=True, help="Only pairs with a change since they last passed.")
 @click.option("--watch", is_flag=True, help="The same, on each save.")
 @options.effort_options
@@ -43,6 +46,7 @@ def check(
     package: tuple[str, ...],
     name: str | None,
     replay: bool,
+    called: bool,
     changed: bool,
     watch: bool,
     budget: float | None,
@@ -64,8 +68,8 @@ def check(
     """
     file = None
     if len(what) == 2:
-        if name or replay:
-            raise click.UsageError("-k and --replay are for the pairs of a parity.toml.")
+        if name or replay or called:
+            raise click.UsageError("-k, --called and --replay are for the pairs of a parity.toml.")
     elif len(what) > 2 or (what and not what[0].lower().endswith(".toml")):
         raise click.UsageError("Give an ORIGINAL and its PORT, or one .toml file.")
     elif inputs is not None or outputs is not None or path or package:
@@ -75,7 +79,8 @@ def check(
 
     def read_pairs() -> list[Pair]:
         if file:
-            return config.select(config.read_pairs(file), name)
+            pairs = config.select(config.read_pairs(file), name)
+            return _called(pairs) if called else pairs
         original, port = what
         label = config.default_name(original)
         return [Pair(label, original, port, inputs, outputs, path=path, packages=package)]
@@ -96,3 +101,17 @@ def check(
         suite = Suite(settings, pool, json_file, html_file)
         status = suite.watch(read_pairs, file) if watch else suite.run(read_pairs(), changed)
     raise click.exceptions.Exit(status)
+
+
+def _called(pairs: Sequence[Pair]) -> list[Pair]:
+    """Returns the pairs whose inputs need not be guessed, and says how many others there are."""
+    from pyml.parity.inputs.calls.store import calls_of
+
+    kept = [p for p in pairs if p.inputs is not None or len(p.examples) or calls_of(p)]
+    if not kept:
+        raise ParityError("no pair has real calls or declared inputs. Run: pyml capture DRIVER")
+    if left := len(pairs) - len(kept):
+        click.echo(
+            f"Left out, with no real calls or inputs: {left} of {len(pairs)} pairs", err=True
+        )
+    return kept

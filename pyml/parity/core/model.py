@@ -157,7 +157,7 @@ class Case(NamedTuple):
     stream: int = 0  # seeds Octave's random functions
     sample: Sample | None = None
     draws: tuple[Draw, ...] | None = None  # once known, played back in place of the stream
-    source: Literal["generated", "real", "varied"] = "generated"
+    source: Literal["generated", "real", "varied", "widened"] = "generated"
     asked: int | None = None  # how many outputs a real call asked for
     globals: Mapping[str, Value] = _NOTHING  # as a real call found them
 
@@ -332,6 +332,7 @@ class Result:
     uses: Uses = Uses()  # noqa: RUF009
     accepted: tuple[Accepted, ...] = ()  # those of the pair's that were seen
     proposals: tuple[Proposal, ...] = ()
+    held: tuple[str, ...] = ()  # what no case varied, where the inputs come from real calls
     drafts: tuple[Draft, ...] = field(default=(), repr=False)  # all that `pyml accept` could write
     loosened: Loosened = Loosened()  # noqa: RUF009
     is_waived: bool = False  # it has no verdict on its values, and that was accepted

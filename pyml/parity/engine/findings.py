@@ -67,6 +67,7 @@ class Findings:
     reason: str = ""
     is_waived: bool = False  # accepted differences leave too little to compare, as they always did
     notes: Sequence[str] = ()
+    held: Sequence[str] = ()  # what no case varied, in words
     pictures: dict[str, list[bytes]] = field(default_factory=dict)
     divergences: Sequence[Divergent] = ()
 

@@ -172,7 +172,7 @@ def _on_real_calls(
     return Prepared(
         subject,
         judge_for(pair, real.bench, False, settings.timeout),
-        Supply(real.feed, examples, real.wanted, around=real.domains.around),
+        Supply(real.feed, examples, real.wanted, around=real.domains.around, widened=real.widened),
         scope.adding([*real.notes, *real.chosen.notes], real.chosen.omissions),
         settings.seed or 0,
         functools.partial(disagreement_with_itself, original, real.bench.request),

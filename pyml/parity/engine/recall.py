@@ -34,6 +34,8 @@ def _keep(check: Check, findings: Findings) -> Findings | Skip:
     if not (memory := _memory(check)):
         return _NO_MEMORY
     cases = [found.ruling.trial.case for found in findings.differences if found.study]
+    # Widening makes its cases anew each time, and has its own rule for what counts on them.
+    cases = [case for case in cases if case.source != "widened"]
     memory.keep([_storable(case, check.ready) for case in cases], findings.seed)
     return findings
 

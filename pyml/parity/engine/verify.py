@@ -38,6 +38,7 @@ from pyml.parity.engine import (
 )
 from pyml.parity.engine.accepted import standing, unchecked
 from pyml.parity.engine.accepted.classes import AcceptedClasses
+from pyml.parity.engine.calls import wider
 from pyml.parity.engine.coverage import large
 from pyml.parity.engine.coverage import phases as coverage
 from pyml.parity.engine.differences.groups import Groups
@@ -48,6 +49,7 @@ from pyml.parity.sides.port import load
 # Each of these looks for differences that the search has missed.
 _FURTHER = (
     edges.SECOND_LOOK,
+    wider.WIDEN,
     coverage.MEASURE,
     large.LARGE_INPUTS,
     coverage.LONG_SEQUENCES,
@@ -157,6 +159,8 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
         notes.append(f"Compared by {ready.judge.comparison.label}, not by the rounding rule.")
     notes += [*(ready.scope.notes if ready else ()), *findings.notes]
     notes += [*standing.notes(pair, findings)]
+    if findings.held and findings.verdict != "differ":
+        notes.append(f"Held fixed in every case: {'; '.join(findings.held)}.")
     notes += [f"Not finished: {each}." for each in skipped if str(each) not in findings.reason]
     findings = proposals.assuming(findings, ready.scope.proposals if ready else ())
     reported = [found for found in findings.differences if found.counterexample]
@@ -189,6 +193,7 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
         uses=used or (uses.guessed(pair, target) if settings.tracks else Uses()),
         accepted=standing.seen(pair, findings),
         proposals=tuple(findings.proposals),
+        held=tuple(findings.held),
         drafts=drafts,
         loosened=standing.loosened(pair, ready) if ready else Loosened(),
         is_waived=findings.is_waived,

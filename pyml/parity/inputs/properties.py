@@ -4,6 +4,7 @@ A spec asks for some of them by a word (`generate/domain.py`). Real calls show t
 variations then keep them (`calls/structure.py`).
 """
 
+import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -166,6 +167,24 @@ def positive_definite(condition: float) -> ArrayProperty:
     return ArrayProperty(
         "positive definite", lambda array: _is_definite(array, condition), _with_lifted_diagonal
     )
+
+
+def of_each_page(own: ArrayProperty) -> ArrayProperty:
+    """Returns the property that every page of a stack of matrices has this one."""
+
+    def pages(array: Array) -> Array:
+        return np.moveaxis(np.atleast_3d(array), 2, 0)
+
+    def holds(array: Array) -> bool:
+        return array.shape[0] == array.shape[1] and all(map(own.holds, pages(array)))
+
+    def restore(array: Array, model: Array) -> Array:
+        if array.shape[0] != array.shape[1]:
+            return array
+        pairs = zip(pages(array), itertools.cycle(pages(model)))
+        return np.stack([own.restored(*pair) for pair in pairs], axis=2).reshape(array.shape)
+
+    return ArrayProperty(f"{own.name} on each page", holds, own.restore and restore)
 
 
 def _if_small(own: ArrayProperty) -> ArrayProperty:

@@ -24,6 +24,7 @@ from pyml.parity.core.values import Opaque, count_elements, leaves_of, paths
 from pyml.parity.engine.callbacks import subfunctions_of, with_subfunctions
 from pyml.parity.engine.calls.drivers import Driver, drivers_of
 from pyml.parity.engine.calls.folders import ordered
+from pyml.parity.engine.calls.reach import with_branches
 from pyml.parity.inputs.calls import selection, store
 from pyml.parity.inputs.calls.owners import Owner, owner_of
 from pyml.parity.inputs.calls.store import Captured, CapturedCall
@@ -39,6 +40,7 @@ class _Watched:
     """An original whose calls are captured."""
 
     name: str  # as it is shown: with its folder, if it has a paired namesake
+    pair: Pair
     target: Target
     calls_file: Path
     path: str  # of its original, from the project's folder
@@ -55,6 +57,8 @@ class Summary:
     namesakes: dict[str, str] = field(default_factory=dict)  # function -> the file that ran instead
     dropped: set[str] = field(default_factory=set)  # functions that a driver has ceased to call
     fresh: dict[str, int] = field(default_factory=dict)  # driver -> the calls that it made
+    seen: int = 0  # calls of the originals that the drivers made, repeats included
+    kept: int = 0  # of those
     bytes: int = 0
     is_interrupted: bool = False
 
@@ -65,7 +69,8 @@ def capture(
     """Runs each driver, stores its calls as soon as it ends, and returns a summary.
 
     The calls of a driver that finishes replace the ones that it made before. One that stops early,
-    or in which a statement fails, only adds calls. Other drivers' calls stay. `starting` is told each driver's label as it starts.
+    or in which a statement fails, only adds calls. Other drivers' calls stay.
+    `starting` is told each driver's label as it starts.
     """
     pairs = config.read_pairs(file)
     functions = _watched_functions(pairs)
@@ -113,7 +118,7 @@ def _watched_functions(pairs: Sequence[Pair]) -> list[_Watched]:
         name = store.function_of(pair)
         if sharing[file] > 1:
             name = owner.path.removesuffix(".m") + "".join(name.partition(">")[1:])
-        functions.append(_Watched(name, target, file, owner.path))
+        functions.append(_Watched(name, pair, target, file, owner.path))
     return functions
 
 
@@ -144,6 +149,8 @@ def _store(
             new = made.get(number, Captured())
             groups[owner] = selection.merged(before, label, new, is_finished)
             changed[function.calls_file] = groups
+            keys = {call.key for call in new.calls}
+            summary.kept += sum(c.driver == label and c.key in keys for c in groups[owner].calls)
         if is_dropped:
             summary.dropped.add(function.name)
         summary.stored[function.name] = len(store.distinct(groups[owner].calls))
@@ -175,6 +182,7 @@ def _run(
         run = watching.run(driver.folder, timeout)
         if run.stopped:
             summary.stopped[driver.label] = run.stopped
+        summary.seen += max(run.seen, len(run.calls))
         if run.failed:
             summary.failed[driver.label] = run.failed
         for name, target in zip(names, targets, strict=True):
@@ -199,8 +207,10 @@ def _run(
         for (number, each), (work, draws) in zip(
             usable.items(), watching.again(smallest), strict=True
         ):
+            work, function = work and Effort.of(work).per_case, functions[number]
             calls = list(map(portable, each))
-            work = work and Effort.of(work).per_case
+            if not watching.is_interrupted:
+                calls = with_branches(function.pair, function.target, calls, work)
             if draws:  # run again each call that will be kept, to store its random numbers
                 places = selection.chosen(calls, work)
                 drawn = watching.again([each[place] for place in places])

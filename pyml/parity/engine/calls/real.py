@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import itertools
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from pyml.parity.engine.calls.moves import Moves
 from pyml.parity.engine.calls.reconcile import Reconciler
 from pyml.parity.engine.calls.screen import Screen
 from pyml.parity.engine.subjects.base import ChosenOutputs
-from pyml.parity.inputs.calls import declared, ranges
+from pyml.parity.inputs.calls import declared, ranges, widening
 from pyml.parity.inputs.calls.cases import arranged
 from pyml.parity.inputs.calls.parts import Context
 from pyml.parity.inputs.calls.store import Captured
@@ -39,6 +40,8 @@ _CHEAP_CALL = 400
 
 _RUNS_PER_VARIATION = 8  # of the original: to screen it, compare, measure noise and trace
 _FEWEST_VARIATIONS = 8
+_WIDENED_CALLS, _MOST_WIDENED = 6, 200  # real calls that are widened, and cases made of them
+_MINDS_NAN = re.compile(r"isnan|isfinite|omitnan|rmmissing|nan[a-z]+")
 _FILES_FOR_THRESHOLDS = 4  # how many of the original's files are searched for them
 # Code with one of these words may act on a text, as a command or as the name of a file.
 _ACTING = frozenset({"system", "unix", "dos", "popen", "eval", "evalc", "urlread", "webread"})
@@ -53,6 +56,9 @@ class Real:
     chosen: ChosenOutputs
     feed: VariedFeed
     domains: Domains
+    widened: Callable[
+        [], list[Case]
+    ]  # the second ring of cases, less those that the original rejects
     wanted: int  # how many cases to compare
     notes: Sequence[str]
     proposals: Sequence[Proposal]
@@ -131,9 +137,33 @@ def on_real_calls(
     listed = [*(trial.case for trial in trials), *other_choices]
     wanted = settings.cases or min(len(listed) + max(affordable, _FEWEST_VARIATIONS), DEFAULT_CASES)
     feed = VariedFeed(domains, hints.numbers, settings.seed or 0, wanted - len(valid), original)
-    return Real(
-        listed, bench, chosen, feed, domains, wanted, notes, of_conventions(learnt.proposed)
+    facts = widening.CodeFacts(
+        widening.option_words_in(original.target.source.code),
+        any(_MINDS_NAN.fullmatch(word) for word in original.target.source.words),
+        not _ACTING.isdisjoint(original.target.words),
     )
+    most = min(max(affordable // 2, _FEWEST_VARIATIONS), _MOST_WIDENED)
+    widened = functools.partial(_widened, domains, facts, most)
+    return Real(
+        listed,
+        bench,
+        chosen,
+        feed,
+        domains,
+        widened,
+        wanted,
+        notes,
+        of_conventions(learnt.proposed),
+    )
+
+
+def _widened(domains: Domains, facts: widening.CodeFacts, most: int) -> list[Case]:
+    """Returns the widened cases that the original accepts, taken in turn from a few real calls."""
+    count = len(domains.calls)
+    numbers = range(0, count, count // _WIDENED_CALLS + 1)
+    rings = (widening.widened(domains.of(number), facts) for number in numbers)
+    mixed = (case for row in itertools.zip_longest(*rings) for case in row if case)
+    return domains.context.screen([*itertools.islice(mixed, most)])
 
 
 def before_declared(

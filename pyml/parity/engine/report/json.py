@@ -45,6 +45,7 @@ def _pair(result: Result) -> dict[str, Any]:
         "skipped": [{"step": each.step, "reason": each.reason} for each in result.skipped],
         "accepted": [{"id": each.id, "because": each.because} for each in result.accepted],
         "proposals": list(map(str, result.proposals)),
+        "held": list(result.held),
         "id": result.id or None,
         "status": result.status,
         "ignored": result.loosened.ignored,

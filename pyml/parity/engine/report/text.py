@@ -20,6 +20,11 @@ from pyml.parity.engine.report.location import diff_lines, location_lines
 WIDTH = 110
 UNCHANGED = "Unchanged since it was last checked, so not run again."
 _LONGEST_NAME = 44
+_SOURCES = {
+    "real": "a real call",
+    "varied": "a variation of a real call",
+    "widened": "an input that is unlike the real calls in one way",
+}
 _LONGEST_VALUE = 150
 _MOST_INPUTS = 12
 _INSTALLED = re.compile(r"[^\s'\"(]*[/\\](site|dist)-packages[/\\]")
@@ -194,8 +199,7 @@ def _details(result: Result, in_full: bool) -> Iterator[str]:
 def _difference(example: Counterexample, explanations: Sequence[Explanation]) -> Iterator[str]:
     """Yields the lines on one difference: both answers, its location and its likely causes."""
     if example.source != "generated":
-        found = "a real call" if example.source == "real" else "a variation of a real call"
-        yield f"Found on {found}."
+        yield f"Found on {_SOURCES[example.source]}."
     if example.octave:
         yield f"Octave  {shortened(example.octave, _LONGEST_VALUE)}"
     if example.python:

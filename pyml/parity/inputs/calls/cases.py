@@ -73,7 +73,8 @@ def form_of(values: Sequence[Value]) -> Form:
     arrays = [value for value in values if isinstance(value, np.ndarray) and is_numbers(value)]
     if not (arrays := [array for array in arrays if array.shape != (0, 0)]):
         return forms.NATURAL
-    form = forms.layout_of(arrays)
+    # A vector is 1-D, although it was a row in one call and a column in another.
+    form = forms.layout_of([a.T if a.ndim == 2 and len(a) == 1 else a for a in arrays])
     if not all(map(is_whole, arrays)):
         return form
     return form._replace(role="integer") if form.layout == "scalar" else form

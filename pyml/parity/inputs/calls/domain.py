@@ -47,22 +47,24 @@ class CallDomain:
         self.call = call
         self._context = context
         self._own = next(n for n, other in enumerate(others) if other is call)
-        self._parts, frozen = parts_of(others, self._own, context)
-        found = [extents_of(part.seen, part.array) for part in self._parts]
+        self.every_part, frozen = parts_of(others, self._own, context)
+        found = [extents_of(part.seen, part.array) for part in self.every_part]
         self.sizes, ties = extents.tied([e for each in found for e in each], self._own, frozen)
-        for part, own in zip(self._parts, found, strict=True):
+        for part, own in zip(self.every_part, found, strict=True):
             part.ties = [ties.get(extent) for extent in own]
             relate_to_extents(part, ties)
-        partition = [part for part in partitions_among(self._parts) if not part.declared]
-        editable = [p for p in self._parts if is_editable(p, len(others)) and p not in partition]
+        partition = [part for part in partitions_among(self.every_part) if not part.declared]
+        editable = [
+            p for p in self.every_part if is_editable(p, len(others)) and p not in partition
+        ]
         self.parts = editable[:_MOST_PARTS]  # a sample has an array for each
         # These are not edited, but must be cut or updated when a size changes.
         self._followers = [
             part
-            for part in self._parts
+            for part in self.every_part
             if part not in self.parts and (part.equals or any(part.ties))
         ]
-        not_varied, self._never_cut = held_sizes(self._parts, partition)
+        not_varied, self._never_cut = held_sizes(self.every_part, partition)
         self.varying = {name for name, size in self.sizes.items() if size.varies} - not_varied
         self._orders = orders_among(self.parts)
         every_place = {name: range(size.own) for name, size in self.sizes.items()}
@@ -94,7 +96,7 @@ class CallDomain:
         limits = {}
         for name, size in self.sizes.items():
             # Like a value, a length goes far past those seen only to pass a number in the code.
-            axes = max(sum(bool(t and t.size == name) for t in p.ties) for p in self._parts)
+            axes = max(sum(bool(t and t.size == name) for t in p.ties) for p in self.every_part)
             thresholds = self._context.thresholds if self._context.is_cheap and axes == 1 else ()
             most = 2.0 * max(
                 *size.seen, 0, *(n for n in thresholds if n % 1 == 0 and n <= _LONGEST)

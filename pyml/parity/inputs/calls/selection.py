@@ -1,10 +1,10 @@
-"""Choosing which of a function's calls to store: the most unlike, as many as are cheap to keep.
+"""Choosing which of a function's calls to store: by their branches, and then by their variety.
 
 A *trait* is a coarse fact about a call, such as "argument 2 is a matrix with negative numbers".
 """
 
 import zlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from pyml.parity.inputs.calls.store import Captured, CapturedCall, distinct
 _MOST_CALLS = 200
 _MOST_BYTES = 150_000  # compressed
 _MOST_WORK = 200_000  # operations, to run them all
-_ALLOWANCE_FOR_NEW_TRAITS = 8  # the factor by which a call with a new trait may pass those two
+_ALLOWANCES = {"": 1, "trait": 8, "branch": 100}  # how far a call that adds one may pass those two
 _CALLS_HOWEVER_SLOW = 3
 _BYTES_OF_ANY_CALL = 2000  # added to a call's own, so that tiny calls do not win on size alone
 
@@ -41,30 +41,54 @@ def merged(stored: Captured, driver: str, made: Captured, is_finished: bool) -> 
 def chosen(calls: Sequence[CapturedCall], work: float) -> list[int]:
     """Returns the places of the calls to keep, in order. `work` is what one costs to run.
 
-    It takes next whichever adds the most new traits for its bytes, while the limits allow.
+    A call that reaches a new branch is kept however slow it is, and almost however large. The rest
+    are taken for their variety, while the limits allow.
+    """
+    kept: list[int] = []
+    stored: dict[int, int] = {}
+    for place, arrays, novelty in _ranked(calls, stored):
+        load = sum((stored | arrays).values()) / _MOST_BYTES
+        is_timed = len(kept) >= _CALLS_HOWEVER_SLOW and novelty != "branch"
+        slowness = (len(kept) + 1) * work / _MOST_WORK * is_timed
+        if not kept or max(load, slowness) <= _ALLOWANCES[novelty]:
+            kept.append(place)
+            stored |= arrays
+        if len(kept) == _MOST_CALLS:
+            break
+    return sorted(kept)
+
+
+def by_variety(calls: Sequence[CapturedCall]) -> list[int]:
+    """Returns the places of the distinct calls, each the most unlike those before it."""
+    return [place for place, *_ in _ranked(calls, {})]
+
+
+def _ranked(
+    calls: Sequence[CapturedCall], stored: Mapping[int, int]
+) -> Iterator[tuple[int, dict[int, int], str]]:
+    """Yields the place of each distinct call, its arrays' bytes, and what it has that is new.
+
+    Next comes whichever adds the most branches, and then traits, for its bytes. Arrays that are
+    `stored` by then cost nothing.
     """
     first: dict[Hashable, int] = {}
     for place, call in enumerate(calls):
         first.setdefault(call.key, place)
     traits = {place: _traits(calls[place]) for place in first.values()}
+    branches = {place: calls[place].reached for place in traits}
     arrays = {place: _array_sizes(calls[place]) for place in traits}
-    kept: list[int] = []
-    covered: set[Hashable] = set()
-    stored: dict[int, int] = {}
-    while traits and len(kept) < _MOST_CALLS:
-        costs = {p: sum(n for key, n in arrays[p].items() if key not in stored) for p in traits}
-        place = max(
-            traits,
-            key=lambda p: (len(traits[p] - covered) / (costs[p] + _BYTES_OF_ANY_CALL), -costs[p]),
-        )
-        new_traits = traits.pop(place) - covered
-        load = (sum(stored.values()) + costs[place]) / _MOST_BYTES
-        slowness = (len(kept) + 1) * work / _MOST_WORK if len(kept) >= _CALLS_HOWEVER_SLOW else 0
-        if not kept or max(load, slowness) <= (_ALLOWANCE_FOR_NEW_TRAITS if new_traits else 1):
-            kept.append(place)
-            covered |= new_traits
-            stored |= arrays[place]
-    return sorted(kept)
+
+    def worth(place: int) -> tuple[float, ...]:
+        cost = sum(n for key, n in arrays[place].items() if key not in stored) + _BYTES_OF_ANY_CALL
+        return len(branches[place]) / cost, len(traits[place]) / cost, -cost
+
+    while traits:
+        place = max(traits, key=worth)
+        new_traits, new_branches = traits.pop(place), branches.pop(place)
+        yield place, arrays[place], "branch" if new_branches else "trait" if new_traits else ""
+        for other in traits:
+            traits[other] -= new_traits
+            branches[other] -= new_branches
 
 
 def _array_sizes(call: CapturedCall) -> dict[int, int]:

@@ -36,6 +36,7 @@ class CapturedCall(NamedTuple):
     draws: tuple[Draw, ...] = ()
     caller: str = ""
     driver: str = ""
+    reached: frozenset[int] = frozenset()  # the original's branches; known only while capturing
 
     @property
     def key(self) -> Hashable:

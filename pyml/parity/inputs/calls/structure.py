@@ -68,6 +68,8 @@ def _possible_properties(array: Array) -> tuple[ArrayProperty, ...]:
         return (*orders, properties.EVENLY_SPACED, *properties.TOTALS)
     if is_square(array):
         return (*properties.OF_SQUARE_MATRICES, *properties.TOTALS)
+    if array.ndim == 3 and is_square(array[:, :, 0]):
+        return (*map(properties.of_each_page, properties.OF_SQUARE_MATRICES), *properties.TOTALS)
     return properties.TOTALS
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from pyml.parity.core.model import Case, Sample
-from pyml.parity.core.values import Array, count_elements, is_sparse
+from pyml.parity.core.values import Array, count_elements, fingerprint, is_sparse
 from pyml.parity.inputs import feeds
 from pyml.parity.inputs.arrays import is_vector
 from pyml.parity.inputs.calls.domain import CallDomain, call_key, layouts_of
@@ -56,10 +56,15 @@ class Domains:
     def of(self, number: int) -> CallDomain:
         """Returns the domain of the call with this number."""
         if number not in self._made:
-            layouts = zip(self.calls, self._layouts, strict=True)
-            alike = [call for call, layout in layouts if layout == self._layouts[number]]
-            self._made[number] = CallDomain(self.calls[number], alike, self.context)
+            alike = (n for n, layout in enumerate(self._layouts) if layout == self._layouts[number])
+            # The same arguments twice, as with another number of outputs, show no constant.
+            distinct = {self._contents[n]: self.calls[n] for n in (*alike, number)}
+            self._made[number] = CallDomain(self.calls[number], [*distinct.values()], self.context)
         return self._made[number]
+
+    @functools.cached_property
+    def _contents(self) -> list[object]:
+        return [fingerprint(call.values) for call in self.calls]
 
     @functools.cached_property
     def _layouts(self) -> list[int]:

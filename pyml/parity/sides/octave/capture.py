@@ -50,6 +50,7 @@ class Taken(NamedTuple):
 
 class Run(NamedTuple):
     calls: list[Taken]
+    seen: int  # how many it made; 0 if Octave was killed before it could say
     stopped: str  # where and why, unless the driver ran to its end
     failed: dict[int, str]  # by line, each statement of the driver's that it went on after, and why
     unparsed: Sequence[Path]
@@ -121,8 +122,9 @@ class Capture:
         parsed = self._project.copies.parsed()
         return Run(
             [self._taken(entry) for entry in entries if "values" in entry],
+            sum(int(entry["seen"].item()) for entry in entries if "seen" in entry),
             stopped,
-            {int(e["failed"].item()): self._reason(e["message"]) for e in entries if "failed" in e},
+            {int(e["failed"].item()): self._why(e["message"]) for e in entries if "failed" in e},
             [p.file for p in parsed if p.file and p.file in self._files and not p.ok],
             [int(entry["given_object"].item()) - 1 for entry in entries if "given_object" in entry],
             self._namesakes([f for e in entries if "loaded" in e for f in e["loaded"].flat]),
@@ -185,6 +187,10 @@ class Capture:
 
     def _reason(self, message: str) -> str:
         return one_line(self._project.copies.as_users(message))
+
+    def _why(self, message: str) -> str:
+        """Returns why a statement failed, without a line that may be of any file, or advice."""
+        return self._reason(message).partition(" near line ")[0]
 
     def _folders_of(self, number: int) -> list[str]:
         home = home_of(self._files[number])

@@ -27,6 +27,6 @@ function [reply, home] = pyml_capture(request, home)
       reply.line = [problem.stack.line];
     end
   end
-  pyml_enter({});
+  pyml_calls('write', struct('seen', pyml_enter({})));
   pyml_driver_path('end');
 end

@@ -1,4 +1,4 @@
-function pyml_enter(number, given, asked)
+function seen = pyml_enter(number, given, asked)
   % The first statement of each watched function. A driver may make millions of calls, so after
   % the first thousand of a kind, ever fewer are looked at.
   persistent counts = [];
@@ -6,6 +6,9 @@ function pyml_enter(number, given, asked)
   persistent watched = {};
   if nargin == 1
     mlock();
+    if nargout  % as a capture ends
+      seen = sum(counts(:));
+    end
     watched = number;
     counts = due = zeros(numel(watched), 16, 16);
     return

@@ -1,0 +1,72 @@
+"""The phase that goes beyond the real calls, and says what no case has varied even then.
+
+A widened case may be one that no caller passes. So only a silent wrong answer counts on it: both
+sides answer, the original with finite numbers, and they are far apart.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pyml.parity.compare.judge import Ruling
+from pyml.parity.compare.signature import signature_of
+from pyml.parity.core.model import Case, Difference
+from pyml.parity.core.values import OMITTED, Value, count_elements, fingerprint, flatten
+from pyml.parity.core.values.literals import brief
+from pyml.parity.engine.findings import Findings
+from pyml.parity.engine.phase import Check, Phase, Skip
+from pyml.parity.inputs.arrays import is_whole
+
+_LONGEST_SHOWN = 4  # elements of a value that is written out
+
+
+def _widen(check: Check, findings: Findings) -> Findings | Skip:
+    """Returns the findings with any silent wrong answer on a widened case, and what stays held."""
+    judge, supply = check.ready.judge, check.ready.supply
+    if supply.widened is None:
+        return Skip("its inputs do not come from real calls")
+    rulings = judge.screen(cases) if (cases := supply.widened()) else []
+    rulings = [ruling for ruling in rulings if _is_answered(ruling)]
+    gross = [ruling for ruling in rulings if any(map(_is_far, judge.apparent(ruling)))]
+    if findings.groups and gross:
+        findings.groups.sort(gross)
+    searched = findings.searched
+    trials = [*searched.first, *searched.clear_cut, *(ruling.trial for ruling in rulings)]
+    every = [*supply.examples, *(trial.case for trial in trials)]
+    names = check.ready.bench.names
+    held = [words for place, name in enumerate(names) for words in _held(name, place, every)]
+    unpassed = (name for name in check.target.source.parameters if name not in (*names, "~"))
+    held += [f"{name} is never passed" for name in unpassed if name != "varargin"]
+    return replace(findings, held=held)
+
+
+WIDEN = Phase("going beyond the real calls", _widen, share=0.25)
+
+
+def _is_answered(ruling: Ruling) -> bool:
+    """Whether both sides answered, and the original with some numbers, all of them finite."""
+    original, port = ruling.trial.original, ruling.trial.port
+    arrays = [array for array in flatten(original.values).arrays if array.dtype.kind in "fc"]
+    is_finite = all(np.isfinite(array).all() for array in arrays)
+    return is_finite and count_elements(original.values) > 0 and not (original.error or port.error)
+
+
+def _is_far(difference: Difference) -> bool:
+    return difference.kind in ("value", "shape") and not signature_of(difference).is_small
+
+
+def _held(name: str, place: int, cases: Sequence[Case]) -> Iterator[str]:
+    """Yields in words what an argument had in all these cases: one value, or else one sign."""
+    values: list[Value] = [c.values[place] for c in cases if c.values[place] is not OMITTED]
+    if len(set(map(fingerprint, values))) == 1:
+        is_short = isinstance(values[0], str) or count_elements(values[:1]) <= _LONGEST_SHOWN
+        yield f"{name} = {brief(values[0])}" if is_short else f"{name} has one value"
+    elif all(map(_is_real, values)) and not all(map(is_whole, values)):
+        for sign, word in ((1, "negative"), (-1, "positive")):
+            if not any((sign * value < 0).any() for value in values):
+                yield f"{name} is never {word}"
+
+
+def _is_real(value: Value) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f"
