@@ -3,10 +3,11 @@
 A site is a test or a block. Site `k` has two slots: `2k` for true, or entered, and `2k + 1` for
 false. A branch is a slot that is counted; the others only guide the search. The body of a function
 is a block too, but counts only while it is missed: code without a test that ran is just complete.
+A branch that only raises counts like any other, and is marked so that reports can set it apart.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -57,6 +58,9 @@ class BranchSite(NamedTuple):
     is_entry: bool = False  # the block is the whole of a function
     # For an entry: the functions, by file and first line, that hold it as a value.
     holders: tuple[tuple[str, int], ...] = ()
+    raises: tuple[bool, bool] = (False, False)  # for each slot, whether it only leads to an error
+    shown: str = ""  # `text` as the user wrote it, where the code that runs was rewritten
+    is_negated: bool = False  # `shown` is true where `text` is false
 
 
 @dataclass(frozen=True)
@@ -69,17 +73,33 @@ class Missed:
     condition: str  # what would have led there
     is_block: bool  # its lines never ran; otherwise the line ran, but never this way
     within: bool = False  # another missed branch already accounts for it
+    raises: bool = False  # its only effect is to raise an error
+
+
+class BranchCount(NamedTuple):
+    reached: int = 0
+    total: int = 0
+
+    @property
+    def unreached(self) -> int:
+        return self.total - self.reached
 
 
 @dataclass(frozen=True)
 class Reach:
-    """One side's coverage, as plain data."""
+    """One side's coverage, as plain data. The first three fields include branches that raise."""
 
     reached: int
     total: int
     missed: tuple[Missed, ...] = ()
     unread: tuple[str, ...] = ()  # files that could not be instrumented
     sources: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    raising: BranchCount = BranchCount()  # noqa: RUF009
+
+    @property
+    def ordinary(self) -> BranchCount:
+        """The count without the branches that only raise, which is the one that reports give."""
+        return BranchCount(self.reached - self.raising.reached, self.total - self.raising.total)
 
     @property
     def percent(self) -> float:
@@ -88,12 +108,18 @@ class Reach:
     def as_data(self) -> dict[str, Any]:
         """For a recording: without the sources."""
         missed = [vars(missed) for missed in self.missed]
-        return vars(self) | {"missed": missed, "unread": list(self.unread), "sources": {}}
+        lists = {"missed": missed, "unread": list(self.unread), "raising": list(self.raising)}
+        return vars(self) | lists | {"sources": {}}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Reach":
         missed = tuple(Missed(**missed) for missed in data["missed"])
-        return cls(data["reached"], data["total"], missed, tuple(data["unread"]))
+        if "raising" not in data:  # an older recording, whose conditions may quote rewritten code
+            missed = tuple(
+                replace(m, condition="") if "pyml_" in m.condition else m for m in missed
+            )
+        raising = BranchCount(*data.get("raising", ()))
+        return cls(data["reached"], data["total"], missed, tuple(data["unread"]), raising=raising)
 
 
 @dataclass(frozen=True)
@@ -155,12 +181,14 @@ def reach(
     blocks = [site for _, site in lacking if site.kind == "block"]
     missed = [_missed(slot, site, names[site.file], blocks) for slot, site in lacking]
     order = list(names.values())
+    raising = [slot in reached for slot, site in branches if site.raises[slot % 2]]
     return Reach(
         len(branches) - len(lacking),
         len(branches),
         tuple(sorted(missed, key=lambda m: (order.index(m.file), m.line))),
         tuple(dict.fromkeys(Path(file).name for file in unread)),
         {name: sources[file] for file, name in names.items() if file in sources},
+        BranchCount(sum(raising), len(raising)),
     )
 
 
@@ -173,9 +201,14 @@ def _missed(slot: int, site: BranchSite, name: str, blocks: Sequence[BranchSite]
             return block.line == site.line or block.line <= site.line <= last
         return first <= site.line <= last and block.line < site.line
 
-    within = any(holds(block) for block in blocks if block.file == site.file)
-    condition = f"{site.text} is false" if slot % 2 else site.text
-    return Missed(name, *(site.body or (site.line, site.line)), condition, bool(site.body), within)
+    # A block that only raises is not listed, so it cannot stand for a branch that should be.
+    raises = site.raises[slot % 2]
+    near = (block for block in blocks if block.file == site.file)
+    within = any(holds(block) for block in near if raises or not block.raises[0])
+    text = site.shown or site.text
+    condition = f"{text} is false" if slot % 2 != site.is_negated else text
+    lines = site.body or (site.line, site.line)
+    return Missed(name, *lines, condition, bool(site.body), within, raises)
 
 
 def _short_names(files: Collection[str]) -> dict[str, str]:

@@ -79,10 +79,13 @@ def test_a_port_that_rounds_otherwise_agrees_at_the_boundary(name, tmp_path):
 def test_a_pass_says_what_it_missed_on_both_sides(level):
     result = level()
     assert str(result).splitlines() == [
-        "level agrees on 60 cases, reaching 9 of 12 branches",
-        "  Not reached: level.m:5-6 (x > 20), helper.m:3 (x < -5), level.py:5 (x < -1)",
+        "level agrees on 60 cases, reaching 6 of 8 branches of the original",
+        "  Not reached: level.m:5-6 (x > 20), helper.m:3 (x < -5)",
+        "  Port: 3 of 3 branches. Not reached: 1 branch that only raises",
     ]
-    assert json.loads(to_json([result], 1))["pairs"][0]["coverage"] == {
+    sides = json.loads(to_json([result], 1))["pairs"][0]["coverage"]
+    keys = "reached", "total", "missed"
+    assert {name: {key: side[key] for key in keys} for name, side in sides.items()} == {
         "original": {
             "reached": 6,
             "total": 8,

@@ -14,10 +14,10 @@ from tree_sitter import Node
 
 from pyml.parity.core import regex
 from pyml.parity.core.coverage import BranchSite, Need, brief, entry
-from pyml.parity.core.matlab import parser
+from pyml.parity.core.matlab import parser, raising, validation
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.precedence import regrouped
-from pyml.parity.core.matlab.rewrite import Edit, at_entry
+from pyml.parity.core.matlab.rewrite import Edit, SourceMap, at_entry
 
 ANONYMOUS = "<original>"
 _MOST_LABELS = 24
@@ -93,18 +93,23 @@ class Branches:
 
 
 @functools.lru_cache(maxsize=2048)
-def branches(parsed: Parsed) -> Branches:
+def branches(parsed: Parsed, source_map: SourceMap | None = None) -> Branches:
+    """Returns a file's sites. If it was rewritten, `source_map` gives each the user's own words."""
     finder = _MatlabSiteFinder(parsed)
-    return Branches(tuple(finder.sites), tuple(finder.edits), finder.names, tuple(finder.held))
+    sites = finder.sites
+    if source_map:
+        pairs = zip(sites, _MatlabSiteFinder(parsed, source_map).sites, strict=True)
+        sites = [users._replace(text=site.text, shown=users.text) for site, users in pairs]
+    return Branches(tuple(sites), tuple(finder.edits), finder.names, tuple(finder.held))
 
 
 class _MatlabSiteFinder:
-    def __init__(self, parsed: Parsed) -> None:
+    def __init__(self, parsed: Parsed, source_map: SourceMap | None = None) -> None:
         self.sites: list[BranchSite] = []
         self.edits: list[tuple[Edit, int, int]] = []
         self.names: dict[int, str] = {}
         self.held: list[tuple[str, int]] = []
-        self._parsed = parsed
+        self._parsed, self._source_map = parsed, source_map
         self._file = str(parsed.file or ANONYMOUS)
         self._function = 0
         self._asks_if_real = bool(_ASKS_IF_REAL.search(parsed.root.text or b""))
@@ -113,6 +118,8 @@ class _MatlabSiteFinder:
         self._conditions: set[_Key] = set()  # nodes that decide a block, which counts for them
         self._unwrapped: set[_Key] = set()
         self._joints: list[tuple[int, Node, bool]] = []
+        self._raising: set[tuple[_Key, bool]] = set()  # outcomes that only lead to an error
+        self._raising_blocks: list[_Key] = []
         # Outer nodes come first, so their edits do.
         waiting = [(parsed.root, 0)]
         while waiting:
@@ -132,7 +139,9 @@ class _MatlabSiteFinder:
         """One that lies within a function is held by it."""
         line = self._parsed.line
         site = entry(self._file, name, line(node), line(node.end_byte - 1))
-        self.sites.append(site._replace(holders=((self._file, self._function),)))
+        raises = self._only_raises(node) or self._is_in_raising_block(node)
+        holders = ((self._file, self._function),)
+        self.sites.append(site._replace(holders=holders, raises=(raises, False)))
         return len(self.sites) - 1
 
     def _named(self, node: Node) -> None:
@@ -180,7 +189,12 @@ class _MatlabSiteFinder:
     ) -> int:
         line, text = self._parsed.line(node), brief(text or self._written(node))
         counted = counted and _key(node) not in self._conditions
-        self.sites.append(BranchSite(self._file, self._function, line, text, kind, counted))
+        site = BranchSite(self._file, self._function, line, text, kind, counted)
+        if counted:
+            inside = self._is_in_raising_block(node)
+            true, false = (inside or (_key(node), way) in self._raising for way in (True, False))
+            site = site._replace(raises=(true, false), is_negated=self._is_negated(node))
+        self.sites.append(site)
         return len(self.sites) - 1
 
     def _wrap(self, node: Node, test: int, number: int, other: int | str = "") -> None:
@@ -191,29 +205,69 @@ class _MatlabSiteFinder:
         edit = Edit(start, end, f"{gap}pyml_branch({{0}}, {test:d}, ", after)
         self.edits.append((edit, number, other if isinstance(other, int) else 0))
 
-    def _block(self, clause: Node, place: int, lead: str, text: str) -> int:
+    def _block(self, clause: Node, place: int, lead: str, text: str, raises: bool = False) -> int:
         """A site for the block of a clause, with its call at `place`."""
         line, body = self._parsed.line, None
+        raises = raises or self._is_in_raising_block(clause)
         statements = parser.inside(clause, "block")
         if statements and not lead.strip().isalpha():  # unless the clause is a new one
             body = line(statements[0]), line(statements[-1].end_byte - 1)
-        self.sites.append(
-            BranchSite(self._file, self._function, line(clause), text, "block", True, body)
-        )
+            raises = raises or self._only_raises(clause)
+        site = BranchSite(self._file, self._function, line(clause), text, "block", True, body)
+        self.sites.append(site._replace(raises=(raises, False)))
         edit = Edit(place, place, f"{lead}pyml_branch({{0}}, 0); ")
         self.edits.append((edit, len(self.sites) - 1, 0))
         return len(self.sites) - 1
 
-    def _written(self, node: Node) -> str:
-        return self._parsed.written(_bare(node)).encode(errors="replace").decode()
+    def _only_raises(self, clause: Node) -> bool:
+        """Whether the block of a clause only raises. If so, so do the branches within it."""
+        statements = parser.inside(clause, "block")
+        if raises := raising.only_raises(statements):
+            self._raising_blocks.append((statements[0].start_byte, statements[-1].end_byte))
+        return raises
 
-    def _guarded(self, clause: Node) -> Node:
-        """The block of an `if`, `elseif` or `while`. Gives its condition."""
+    def _is_in_raising_block(self, node: Node) -> bool:
+        return any(start <= node.start_byte < end for start, end in self._raising_blocks)
+
+    def _raises_if(self, condition: Node, value: bool) -> None:
+        self._raising.update(_deciding(condition, value))
+
+    def _written(self, node: Node) -> str:
+        """Returns a node's text, which with a source map is the user's and not the rewriting's."""
+        span = self._parsed.span(_bare(node))
+        code = self._parsed.written(_bare(node)).encode(errors="replace").decode()
+        if not self._source_map:
+            return code
+        if meaning := self._meaning(node):
+            return meaning[0]
+        users = self._source_map.written(*span)
+        # A default in an `arguments` block is moved as a whole, so its parts map to its whole line.
+        return code if self._source_map.is_added(*span) and code in users else users
+
+    def _meaning(self, node: Node) -> tuple[str, str] | None:
+        """Returns the outcomes in words of a test that stands for a line of `arguments`."""
+        span = self._parsed.span(node)
+        if not (self._source_map and self._source_map.is_added(*span)):
+            return None
+        return validation.meaning(self._parsed.written(node), self._source_map.written(*span))
+
+    def _is_negated(self, node: Node) -> bool:
+        """Whether the rewriting put a `~` before this test, as it does for `a ~= "text"`."""
+        start = node.start_byte
+        is_after_not = self._parsed.data[start - 1 : start] == b"~"
+        return bool(
+            self._source_map and is_after_not and self._source_map.is_added(start - 1, start)
+        )
+
+    def _guarded(self, clause: Node) -> None:
+        """The block of an `if`, `elseif` or `while`."""
         written = clause.named_children[0]
         condition = _bare(written)
         self._conditions.add(_key(_positive(condition)))
         number = self._block(clause, written.end_byte, ", ", brief(self._written(condition)))
         self._joints.append((number, condition, True))
+        if self.sites[number].raises[0]:
+            self._raises_if(condition, True)
         # Here alone Octave may skip the right of an `&` or `|`, which a wrapper would prevent.
         waiting = [condition]
         while waiting:
@@ -221,17 +275,28 @@ class _MatlabSiteFinder:
                 self._unwrapped.add(_key(node))
                 waiting += node.named_children
         self._test(condition)
-        return condition
 
-    def _otherwise(self, statement: Node, kind: str, word: str, text: str) -> int:
+    def _otherwise(self, statement: Node, kind: str, word: str, text: str, raises: bool) -> int:
+        """`raises` says whether one that is not written leads only to an error."""
         for clause in parser.parts(statement, kind):
             return self._block(clause, clause.start_byte + len(word), " ", text)
-        return self._block(statement, statement.children[-1].start_byte, f" {word} ", text)
+        return self._block(statement, statement.children[-1].start_byte, f" {word} ", text, raises)
 
     def _if(self, node: Node) -> None:
-        last = [self._guarded(c) for c in (node, *parser.parts(node, "elseif_clause"))][-1]
-        text = f"{brief(self._written(last))} is false"
-        self._joints.append((self._otherwise(node, "else_clause", "else", text), last, False))
+        clauses = node, *parser.parts(node, "elseif_clause")
+        last = _bare(clauses[-1].named_children[0])
+        written = parser.parts(node, "else_clause")
+        rest = parser.inside(written[0], "block") if written else raising.following(node)
+        meaning = self._meaning(last)
+        # To leave a declared output unset is an error, though no statement says so.
+        raises = raising.only_raises(rest) or bool(meaning and meaning[1].endswith("not set"))
+        if raises:
+            self._raises_if(last, False)
+        for clause in clauses:
+            self._guarded(clause)
+        text = meaning[1] if meaning else f"{brief(self._written(last))} is false"
+        number = self._otherwise(node, "else_clause", "else", text, raises)
+        self._joints.append((number, last, False))
 
     def _while(self, node: Node) -> None:
         self._guarded(node)
@@ -239,7 +304,7 @@ class _MatlabSiteFinder:
     def _for(self, node: Node) -> None:
         iterator = parser.parts(node, "iterator")[0]
         closing = [child for child in node.children if child.type == ")"]
-        text = f"for {brief(self._written(iterator))}"
+        text = ("" if self._meaning(iterator) else "for ") + brief(self._written(iterator))
         self._block(node, (closing or [iterator])[-1].end_byte, ", ", text)
 
     def _catch(self, node: Node) -> None:
@@ -255,7 +320,8 @@ class _MatlabSiteFinder:
             label = clause.named_children[0]
             self._block(clause, label.end_byte, ", ", brief(f"{name} is {self._written(label)}"))
             self._against(label, Test.SAME, holder)
-        self._otherwise(node, "otherwise_clause", "otherwise", f"{name} fits no case")
+        raises = raising.only_raises(raising.following(node))
+        self._otherwise(node, "otherwise_clause", "otherwise", f"{name} fits no case", raises)
 
     def _hold(self, node: Node) -> int | None:
         if not _is_one_value(node):
@@ -279,6 +345,8 @@ class _MatlabSiteFinder:
         test, given = _COMPARING.get(name), parser.inside(node, "arguments")
         if not given or not _is_one_value(given[0]):
             return
+        if name == "assert" and not raising.is_caught(node):
+            self._raises_if(given[0], False)
         if name in _TURNING and self._asks_if_real:
             self._wrap(given[0], _TURNING[name], self._add(given[0], "test", False))
         pattern = parser.literal(given[1]) if name.startswith("regexp") and given[1:] else None
@@ -346,6 +414,29 @@ _VISITS = {
     "comparison_operator": _MatlabSiteFinder._comparison,
     "binary_operator": _MatlabSiteFinder._mask,
 }
+
+
+def _deciding(node: Node, value: bool) -> Iterator[tuple[_Key, bool]]:
+    """Yields each part of a test with the outcome that is enough to give the whole this value.
+
+    Either operand can make `a || b` true. Only `b` can make it false, since it is asked last.
+    """
+    waiting = [(node, value)]
+    while waiting:
+        node, value = waiting.pop()
+        node = _bare(node)
+        yield _key(node), value
+        parts = []
+        if node.type == "not_operator":
+            parts, value = node.named_children, not value
+        elif node.type == "boolean_operator":
+            is_either = node.children[1].type == ("||" if value else "&&")
+            parts = node.named_children if is_either else node.named_children[-1:]
+        elif _operator(node) == ("|" if value else "&"):
+            parts = node.named_children
+        elif parser.text(node.child_by_field_name("name")) == ("any" if value else "all"):
+            parts = parser.inside(node, "arguments")[:1]
+        waiting += [(part, value) for part in parts]
 
 
 def _may_branch(node: Node) -> bool:

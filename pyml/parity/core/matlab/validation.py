@@ -18,6 +18,25 @@ _SUPPLIED = re.compile(
 
 _EMPTY = re.compile(r"^[\w.]+\.empty\b.*")  # double.empty(1, 0), which Octave lacks
 
+# The tests that stand for a declaration, and what each means when it is true and when it is false.
+_MEANINGS = {
+    r"nargin < \d+": ("{} is not given", "{} is given"),
+    r"isfield\(pyml_named, .*|pyml_at = .*": ("{} is given", "{} is not given"),
+    r"exist\('(?P<name>\w+)', 'var'\)": ("{} is set", "{} is not set"),
+}
+
+
+def meaning(test: str, declaration: str) -> tuple[str, str] | None:
+    """Returns the two outcomes of a test that `edits` wrote, in words; None for any other code.
+
+    The user wrote no such test, so a report says "x is not given" and not `nargin < 2`.
+    """
+    for pattern, (true, false) in _MEANINGS.items():
+        if found := re.fullmatch(pattern, test):
+            name = found.groupdict().get("name") or re.split(r"[^\w.]", declaration)[0]
+            return true.format(name), false.format(name)
+    return None
+
 
 @dataclass(frozen=True)
 class ArgumentDeclaration:

@@ -97,7 +97,10 @@ MEASURE_THE_REST = Phase("measuring the branches of more cases", _measure_the_re
 
 
 def shortfall(coverage: Coverage, percent: float | None) -> str:
-    """Returns why `--cover` is not met; empty if it is."""
+    """Returns why `--cover` is not met; empty if it is.
+
+    Branches that only raise count here, since a port can be wrong in what it refuses.
+    """
     for name, reach in coverage.sides.items() if percent else ():
         if reach is None or reach.unread:
             what = f"{reach.unread[0]}, of the {name}," if reach else f"the {name}"
@@ -106,5 +109,6 @@ def shortfall(coverage: Coverage, percent: float | None) -> str:
             )
         if percent and reach.percent < percent:
             counts = f"{reach.reached:,} of the {name}'s {reach.total:,} branches"
-            return f"only {counts} were reached, and --cover asks for {percent:g}%"
+            raising = ", counting those that only raise" * bool(reach.raising.total)
+            return f"only {counts} were reached{raising}, and --cover asks for {percent:g}%"
     return ""

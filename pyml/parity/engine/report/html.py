@@ -39,6 +39,7 @@ def to_html(results: Sequence[Result], seed: int) -> str:
         location=location,
         excerpts=excerpts,
         listings=coverage.listings,
+        caption=coverage.caption,
         plot_of=_plot,
         side=plot.SIDE,
         longest_source=_LONGEST_SOURCE,

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from pyml.parity.core.model import Result, Severity
 from pyml.parity.core.text import shortened
-from pyml.parity.engine.report import summary
+from pyml.parity.engine.report import coverage, summary
 from pyml.parity.engine.report.summary import place_of
 from pyml.parity.engine.report.text import WIDTH
 
@@ -22,9 +22,11 @@ class TableRow(NamedTuple):
 
     @property
     def reached(self) -> str:
-        sides = [reach for reach in self.result.coverage.sides.values() if reach and reach.total]
-        total = sum(reach.total for reach in sides)
-        return f"{sum(reach.reached for reach in sides)}/{total}" if total else ""
+        return coverage.fraction(self.result.coverage.original)
+
+    @property
+    def reached_in_port(self) -> str:
+        return coverage.fraction(self.result.coverage.port)
 
     @property
     def remark(self) -> str:
@@ -88,6 +90,8 @@ def lines(results: Sequence[Result]) -> Iterator[tuple[Result | None, str]]:
     yield None, line("Pair", "Verdict", "Cases", "Branches", "")
     for name, row in zip(names, table, strict=True):
         cases = f"{row.result.cases:,}" if row.result.cases else ""
-        yield row.result, line(name, row.result.verdict, cases, row.reached, row.remark)
+        port = f"(port {row.reached_in_port})" * ("/" in row.reached_in_port)
+        remark = f"{port} {row.remark}"
+        yield row.result, line(name, row.result.verdict, cases, row.reached, remark)
         for listed in summary.lines(row.result):
             yield row.result, shortened(f"    {listed}", WIDTH + _OVERHANG)

@@ -186,7 +186,7 @@ def _details(result: Result, in_full: bool) -> Iterator[str]:
         yield from _reproductions(example) if in_full else ()
         yield from _others(result)
     elif result.verdict == "agree" or (result.verdict != "error" and result.outputs):
-        yield from coverage.not_reached(result.coverage)
+        yield from coverage.not_reached(result.coverage, result.verdict == "agree")
         yield from evidence_lines(result.evidence) if in_full or result.status else ()
     yield from result.notes
     if result.inferred and result.inputs and result.counterexample:

@@ -38,7 +38,7 @@ class OctaveBranches(OctaveChannel, BranchChannel):
             file = str(parsed.file or ANONYMOUS)
             self._sources[file] = (target.files[parsed.file] if parsed.file else target.source).text
             if parsed.ok and file not in refused:
-                found = branches(parsed)
+                found = branches(parsed, copies.source_map(parsed.file))
                 entries |= {len(self.sites) + number: name for number, name in found.names.items()}
                 for name, function in found.held:
                     holders[name].append((file, function))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pyml.parity.core.matlab import parser, rewrite
 from pyml.parity.core.matlab.parser import Parsed
-from pyml.parity.core.matlab.rewrite import Edit, Rewriting
+from pyml.parity.core.matlab.rewrite import Edit, Rewriting, SourceMap
 from pyml.parity.core.target import Target, home_of
 from pyml.parity.sides.octave.process import shared_folder
 
@@ -61,6 +61,11 @@ class Copies:
         It must leave alone any that is not `ok`.
         """
         return [parser.parse_file(data, file) for file, data in self._texts.items()]
+
+    def source_map(self, file: Path | None) -> SourceMap | None:
+        """Returns the way back from a file of `parsed` to the user's; None if they are the same."""
+        saved = self._saved[file]
+        return None if self._texts[file] == saved else _source_map(saved, file, self._always)
 
     def as_users(self, text: str) -> str:
         """Returns a message or a stack with the user's paths in place of those of the copies."""
@@ -138,6 +143,12 @@ def _edited(data: bytes, file: Path | None, rewritings: tuple[Rewriting, ...]) -
     parsed = parser.parse_file(data, file)
     edits = [edit for rewriting in rewritings for edit in rewriting(parsed)]
     return rewrite.apply(data, edits) if edits else data
+
+
+@functools.lru_cache(maxsize=2048)
+def _source_map(data: bytes, file: Path | None, rewritings: tuple[Rewriting, ...]) -> SourceMap:
+    parsed = parser.parse_file(data, file)
+    return SourceMap(data, [edit for rewriting in rewritings for edit in rewriting(parsed)])
 
 
 def _within(mirrors: dict[Path, Path], file: Path) -> Path:

@@ -12,6 +12,7 @@ from pyml.parity.core.coverage import BranchSite, BranchTrace, Need, brief, entr
 from pyml.parity.sides.port.instrument import Definition, Function, Instrumented, probe_call
 from pyml.parity.sides.port.loading import Loaded
 from pyml.parity.sides.port.probe import Probe
+from pyml.parity.sides.port.raising import RaisingCode
 from pyml.parity.sides.side import BranchChannel, PortChannel
 
 _MOST_LABELS = 24
@@ -85,9 +86,11 @@ class _PortSiteFinder(ast.NodeTransformer):
         self._file = ""
         self._function = 0
         self._conditions: set[ast.AST] = set()  # which decide a block, that counts for them
+        self._raising = RaisingCode()
 
     def rewrite(self, function: Function, definition: Definition) -> None:
         self._file = definition.file
+        self._raising.read(function)
         self.visit(function)
 
     def find_holders(self, definitions: Sequence[Definition]) -> None:
@@ -117,6 +120,8 @@ class _PortSiteFinder(ast.NodeTransformer):
         # Python calls such a method by itself, so nothing tells whether the port may reach it.
         is_special = name.startswith("__") and name.endswith("__")
         site = site._replace(counted=not is_special, holders=((self._file, self._function),))
+        first = node.body[0] if isinstance(node, ast.FunctionDef) else None
+        site = site._replace(raises=(first in self._raising.blocks, False))
         entered = probe_call("block", slot := self._slot(node, "entry", lambda: site))
         self._entries[self._file, node.lineno, name] = slot // 2
         outer, self._function = self._function, node.lineno
@@ -144,8 +149,11 @@ class _PortSiteFinder(ast.NodeTransformer):
         counted = counted and node not in self._conditions
         place = self._file, self._function, node.lineno
         role = "own" if kind == "comparison" or counted or node in self._conditions else "aid"
+        true, false = ((node, value) in self._raising.outcomes for value in (True, False))
         return self._slot(
-            node, (kind, role), lambda: BranchSite(*place, _text(node), kind, counted)
+            node,
+            (kind, role),
+            lambda: BranchSite(*place, _text(node), kind, counted, raises=(true, false)),
         )
 
     def _block(
@@ -156,6 +164,8 @@ class _PortSiteFinder(ast.NodeTransformer):
         site = BranchSite(
             self._file, self._function, node.lineno, text, "block", True, lines, (needs, ())
         )
+        raises = body[0] in self._raising.blocks if body else node in self._raising.fall_through
+        site = site._replace(raises=(raises, False))
         return ast.Expr(probe_call("block", self._slot(node, text, lambda: site)))
 
     def _joined(self, slot: int, node: ast.expr) -> None:
@@ -238,6 +248,10 @@ class _PortSiteFinder(ast.NodeTransformer):
         slots, operands = [], [node.left, *node.comparators]
         for left, relation, right in zip(operands, node.ops, operands[1:], strict=False):
             link = ast.copy_location(ast.Compare(left, [relation], [right]), right)
+            # Any link can make the chain false, and only the last can make it true.
+            for value in (False, True) if right is operands[-1] else (False,):
+                if (node, value) in self._raising.outcomes:
+                    self._raising.outcomes.add((link, value))
             slots.append(self._site(link, "comparison", True))
         return slots
 
