@@ -6,6 +6,7 @@ for one kind of cause, and yields what it finds.
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -84,9 +85,20 @@ def diagnose(study: Study, explains: bool = True) -> Diagnosis:
     with _experiment():
         if location is None and study.witness.port.error and (heading := _refusing(study)):
             location = Location(None, heading, "conduct", raised=heading)
+    location = location and _as_written(study, location)
     known = [mend.finding] if mend else [*_inside_a_library(location)]
     explanations = explain(study, known) if explains else []
     return Diagnosis(explanations, location, elsewhere, mend and mend.patch)
+
+
+def _as_written(study: Study, location: Location) -> Location:
+    """Returns the location in the user's words, since what was traced may be a rewritten copy."""
+    instruments = study.bench.reference.instruments
+    if not (instruments and location.original):
+        return location
+    original, library = instruments.as_written(location.original), location.library
+    is_added = library and library[0] in location.original.text and library[0] not in original.text
+    return replace(location, original=original, library=None if is_added else library)
 
 
 def _refusing(study: Study) -> Place | None:

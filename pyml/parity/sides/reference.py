@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
     from pyml.parity.core.errors import ParityError
+    from pyml.parity.core.location import Place
     from pyml.parity.core.matlab.parser import Parsed
     from pyml.parity.core.model import Case, Outcome
     from pyml.parity.core.spec import Derivation
@@ -100,6 +101,9 @@ class HandleCalls(Protocol):
 class Instruments(Protocol):
     def files_in_use(self, and_named: bool = False) -> list[Parsed]:
         """Returns the user's files that have run so far, or also those that they name."""
+
+    def as_written(self, place: Place) -> Place:
+        """Returns a place in the code that ran with the user's own path and text."""
 
     def branches(self, refused: Collection[str] = ()) -> BranchChannel:
         """Returns a channel that traces each call through all files but the `refused`."""

@@ -136,6 +136,29 @@ def test_rewritten_code_is_quoted_as_the_user_wrote_it(write):
     assert "pyml_" not in str(result) + to_json([result], 1) + to_html([result], 1)
 
 
+@pytest.mark.parametrize(
+    ("inputs", "line", "text"),
+    [
+        ("x in 1..9", 6, 'y = x + strlength(opts.Mode + "a")'),
+        ("x in -9..-1", 3, "x (1,1) double {mustBeInRange(x, 0, 9)}"),
+    ],
+)
+def test_a_difference_in_rewritten_code_is_shown_as_written(write, inputs, line, text):
+    code = """function y = f(x, opts)
+    arguments
+        x (1,1) double {mustBeInRange(x, 0, 9)}
+        opts.Mode string = "plain"
+    end
+    y = x + strlength(opts.Mode + "a");
+    end
+    """
+    original, port = write("f.m", code), write("f.py", "def f(x):\n    return x + 5\n")
+    result = check(original, f"{port}:f", inputs, seed=1, cases=20)
+    place = result.counterexample.location.original
+    assert (place.file, place.line, place.text) == (str(original), line, text)
+    assert "pyml_" not in str(result) + to_json([result], 1) + to_html([result], 1)
+
+
 def test_an_older_recording_opens_and_quotes_no_rewritten_code():
     missed = {"file": "f.m", "line": 3, "last": 3, "is_block": True, "within": False}
     conditions = "x > 0", "isfield(pyml_named, 'Mode')"

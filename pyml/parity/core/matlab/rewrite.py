@@ -119,6 +119,15 @@ class SourceMap:
         end = last.start + until + 1 if last.is_copied else last.end
         return self._data[start:end].decode(errors="replace")
 
+    def quoted(self, code: str, line: int) -> str:
+        """Returns the user's text for rewritten code that starts on a line, or else that line."""
+        rewritten = b"".join(piece.text for piece in self._pieces)
+        lines, wanted = rewritten.splitlines(keepends=True), code.encode(errors="replace")
+        start = rewritten.find(wanted, sum(map(len, lines[: line - 1])))
+        if wanted and 0 <= start < sum(map(len, lines[:line])):
+            return self.written(start, start + len(wanted))
+        return b"".join(self._data.splitlines()[line - 1 : line]).decode(errors="replace").strip()
+
     def is_added(self, start: int, end: int) -> bool:
         """Whether one edit wrote all of these bytes."""
         piece, into = self._piece_at(start)

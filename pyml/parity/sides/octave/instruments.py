@@ -1,7 +1,10 @@
 """What can be learnt of a live original by running edited copies of its files."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from pyml.parity.core.location import Place
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.target import Target
 from pyml.parity.sides.octave.branches import OctaveBranches
@@ -25,6 +28,19 @@ class OctaveInstruments:
         if and_named:
             run = run.union(*(s.words for file, s in target.files.items() if file.stem in run))
         return [parsed for parsed in every if not parsed.file or parsed.file.stem in run]
+
+    def as_written(self, place: Place) -> Place:
+        """Returns a place in the code that ran with the user's own path and text.
+
+        A value is left out if only the rewritten code has a name for it.
+        """
+        file = Path(self._copies.as_users(place.file))
+        place = replace(place, file=str(file), callers=tuple(map(self.as_written, place.callers)))
+        if not (file in self._target.files and (source_map := self._copies.source_map(file))):
+            return place
+        text = source_map.quoted(place.text, place.line)
+        is_added = "pyml_" in place.value and "pyml_" not in text
+        return replace(place, text=text, value="" if is_added else place.value)
 
     def branches(self, refused: Collection[str] = ()) -> OctaveBranches:
         files = self.files_in_use(and_named=True)
