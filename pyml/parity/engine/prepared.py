@@ -22,6 +22,7 @@ from pyml.parity.sides.reference import Reference
 
 if TYPE_CHECKING:
     from pyml.parity.engine.coverage.long_sequences import LongSequences
+    from pyml.parity.inputs.calls.widening import Widened
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Supply:
     wanted: int | None = None  # how many to compare, where the usual number will not do
     spec: SpecDomain | None = None  # the declared or inferred inputs
     around: Callable[[Case], Domain | None] = lambda case: None  # a real call or a variation
-    widened: Callable[[], list[Case]] | None = None  # cases that are unlike the real calls
+    widened: Callable[[], "list[Widened]"] | None = None  # cases that are unlike the real calls
     steered: Sequence[Case] = ()  # in a replay, those that steering found when it was recorded
     batch: int | None = None  # cases at a time, where no clock may have a say in that
     long_sequences: "LongSequences | None" = None  # where a case is a sequence of calls

@@ -56,9 +56,7 @@ class Real:
     chosen: ChosenOutputs
     feed: VariedFeed
     domains: Domains
-    widened: Callable[
-        [], list[Case]
-    ]  # the second ring of cases, less those that the original rejects
+    widened: Callable[[], list[widening.Widened]]  # the second ring of cases
     wanted: int  # how many cases to compare
     notes: Sequence[str]
     proposals: Sequence[Proposal]
@@ -157,13 +155,14 @@ def on_real_calls(
     )
 
 
-def _widened(domains: Domains, facts: widening.CodeFacts, most: int) -> list[Case]:
+def _widened(domains: Domains, facts: widening.CodeFacts, most: int) -> list[widening.Widened]:
     """Returns the widened cases that the original accepts, taken in turn from a few real calls."""
     count = len(domains.calls)
     numbers = range(0, count, count // _WIDENED_CALLS + 1)
     rings = (widening.widened(domains.of(number), facts) for number in numbers)
-    mixed = (case for row in itertools.zip_longest(*rings) for case in row if case)
-    return domains.context.screen([*itertools.islice(mixed, most)])
+    mixed = [*itertools.islice(filter(None, itertools.chain(*itertools.zip_longest(*rings))), most)]
+    accepted = set(map(id, domains.context.screen([each.case for each in mixed])))
+    return [each for each in mixed if id(each.case) in accepted]
 
 
 def before_declared(

@@ -6,13 +6,14 @@ sides answer, the original with finite numbers, and they are far apart.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from pyml.parity.compare.judge import Ruling
 from pyml.parity.compare.signature import signature_of
 from pyml.parity.core.model import Case, Difference
-from pyml.parity.core.values import OMITTED, Value, count_elements, fingerprint, flatten
+from pyml.parity.core.values import OMITTED, Value, count_elements, fingerprint, leaves_of
 from pyml.parity.core.values.literals import brief
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check, Phase, Skip
@@ -26,8 +27,11 @@ def _widen(check: Check, findings: Findings) -> Findings | Skip:
     judge, supply = check.ready.judge, check.ready.supply
     if supply.widened is None:
         return Skip("its inputs do not come from real calls")
-    rulings = judge.screen(cases) if (cases := supply.widened()) else []
-    rulings = [ruling for ruling in rulings if _is_answered(ruling)]
+    widened = supply.widened()
+    screened = zip(
+        widened, judge.screen([each.case for each in widened]) if widened else [], strict=True
+    )
+    rulings = [ruling for each, ruling in screened if _is_answered(ruling, each.has_other_sign)]
     gross = [ruling for ruling in rulings if any(map(_is_far, judge.apparent(ruling)))]
     if findings.groups and gross:
         findings.groups.sort(gross)
@@ -44,12 +48,17 @@ def _widen(check: Check, findings: Findings) -> Findings | Skip:
 WIDEN = Phase("going beyond the real calls", _widen, share=0.25)
 
 
-def _is_answered(ruling: Ruling) -> bool:
+def _is_answered(ruling: Ruling, nan_refuses: bool) -> bool:
     """Whether both sides answered, and the original with some numbers, all of them finite."""
     original, port = ruling.trial.original, ruling.trial.port
-    arrays = [array for array in flatten(original.values).arrays if array.dtype.kind in "fc"]
-    is_finite = all(np.isfinite(array).all() for array in arrays)
-    return is_finite and count_elements(original.values) > 0 and not (original.error or port.error)
+    if original.error or port.error or (nan_refuses and not _are_finite(port.values)):
+        return False
+    return _are_finite(original.values) and count_elements(original.values) > 0
+
+
+def _are_finite(values: Sequence[Any]) -> bool:
+    numbers = (leaf for leaf in leaves_of(values) if isinstance(leaf, float | complex | np.ndarray))
+    return all(np.isfinite(each).all() for each in numbers if np.asarray(each).dtype.kind in "fc")
 
 
 def _is_far(difference: Difference) -> bool:

@@ -32,14 +32,22 @@ class CodeFacts(NamedTuple):
     may_act_on_text: bool  # as a command, say, so that no text may be made up
 
 
-def widened(domain: CallDomain, code: CodeFacts) -> Iterator[Case]:
+class Widened(NamedTuple):
+    case: Case
+    has_other_sign: bool  # for which NaN is a port's way to refuse, as from `np.log` or `np.sqrt`
+
+
+def widened(domain: CallDomain, code: CodeFacts) -> Iterator[Widened]:
     """Yields the domain's call with one thing changed, each kind of change in turn."""
     numbers = [part for part in domain.every_part if _is_a_quantity(part)]
     edits = [*_EDITS, *[_with_a_nan] * code.minds_nan]
     changes = [_changed(domain.call, numbers, edit) for edit in edits]
     changes += [_with_fewer_rows(domain, numbers), _with_other_texts(domain.call, code)]
-    for case in filter(None, itertools.chain(*itertools.zip_longest(*changes))):
-        yield case._replace(sample=None, draws=None, source="widened")
+    for row in itertools.zip_longest(*changes):
+        for edit, case in itertools.zip_longest(edits, row):
+            if case:
+                case = case._replace(sample=None, draws=None, source="widened")
+                yield Widened(case, edit is _with_the_other_sign)
 
 
 def _is_a_quantity(part: Part) -> bool:
