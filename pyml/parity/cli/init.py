@@ -31,7 +31,7 @@ _MOST_LISTED = 20
     "drivers",
     multiple=True,
     metavar="DRIVER",
-    help="Then run this script, function or Octave code, as 'pyml capture' does.",
+    help="Then run this demo, test, folder or Octave code, as 'pyml capture' does.",
 )
 def init(octave_dir: Path, python_dir: Path, drivers: Sequence[str]) -> None:
     """Pair .m files with Python functions and classes by name, and write ./parity.toml.

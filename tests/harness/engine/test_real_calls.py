@@ -111,7 +111,7 @@ def run(project, name, port, explain=False, **changes):
 
 def test_a_driver_that_fails_keeps_its_calls_and_changes_no_file(project):
     home, summary, files = project
-    assert summary.stopped == {"tests/demo.m": "at demo.m:18: the end"}
+    assert summary.failed == {"tests/demo.m": {18: "the end"}}
     assert [summary.stored[name] for name in ("pick", "noisy", "applied")] == [12, 6, 6]
     found = {f.relative_to(home).as_posix() for f in home.rglob("*") if f.is_file()}
     assert {name for name in found if "parity.calls" not in name} == files.keys()

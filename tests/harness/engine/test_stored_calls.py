@@ -65,7 +65,7 @@ def test_only_a_driver_that_finishes_replaces_its_calls(project):
     project.write("demo.m", "%!assert(f(1), 2)\n%!assert(g(1), 2)\n")
     assert not project.capture("demo.m").stopped
     project.write("demo.m", "%!assert(f(2), 0)\n%!assert(g(1), 2)\n")
-    assert "one of its tests fails" in project.capture("demo.m").stopped["demo.m"]
+    assert "1 of its 2 tests failed" in project.capture("demo.m").stopped["demo.m"]
     assert project.stored("f.m", "g.m") == [[1, 2], [1]]
     project.write("demo.m", "f(3);")
     assert project.capture("demo.m").dropped == {"g"}

@@ -43,7 +43,9 @@ def _example_lines(lines: list[str]) -> Iterator[str]:
 
 def _first_statement(lines: list[str]) -> list[str]:
     """Returns the fewest first lines that are a whole statement; none if they start with prose."""
-    for count in range(1, len(lines) + 1) if lines[0].strip() else ():
+    if not lines[0].strip() or lines[0].rstrip().endswith("="):  # as a printed answer starts
+        return []
+    for count in range(1, len(lines) + 1):
         parsed = parser.Parsed("\n".join(lines[:count]).encode(), None)
         if parsed.ok and not lines[count - 1].rstrip().endswith("..."):
             first = parsed.root.named_children[:1]
