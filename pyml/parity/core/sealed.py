@@ -46,6 +46,13 @@ def read(file: Path, kind: str, newest: int) -> tuple[int, bytes]:
     return int(header[1]), payload
 
 
+def version_of(file: Path, kind: str) -> int:
+    """Returns the format that a file's first line names, or 0, without reading the rest."""
+    with file.open("rb") as stream:
+        header = re.match(rb"pyml %b (\d{1,9})\n" % kind.encode(), stream.readline(100))
+    return int(header[1]) if header else 0
+
+
 def write(file: Path, kind: str, version: int, payload: bytes) -> None:
     write_all(kind, {file: (version, payload)})
 

@@ -27,6 +27,12 @@ class Target:
     extra: Source  # the pair's other Octave code: set-up, `let` and `where`
     subfunction: str = ""
     entry: Path | None = None  # a further file that is run, although no code may name it
+    restores: bool = False  # whether its real calls hold objects, whose classes must be rewritten
+
+    def restoring(self, classes: Collection[str]) -> "Target":
+        """Returns it for calls that hold objects of these classes, which its code need not name."""
+        extra = Source("\n".join([self.extra.text, *sorted(classes)]))
+        return replace(self, extra=extra, restores=True) if classes else self
 
     @property
     def is_script(self) -> bool:

@@ -13,7 +13,7 @@ import platformdirs
 from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.model import Counterexample, Difference, Outcome, Pair, Trial
 from pyml.parity.core.spec import Output
-from pyml.parity.core.values import OMITTED, count_elements
+from pyml.parity.core.values import OMITTED, count_elements, saved_objects
 from pyml.parity.core.values.literals import brief, octave_literal, python_literal
 from pyml.parity.engine import restaging
 from pyml.parity.engine.subjects.base import PortCall, Subject
@@ -34,7 +34,8 @@ def counterexample(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> 
     difference, case = trial.difference, trial.case
     assert difference is not None
     names = bench.names
-    args = tuple(bench.port.arguments(case, bench.request))
+    # A result leaves its process, which an object of the port's own class could not.
+    args = bench.port.objects.written(tuple(bench.port.arguments(case, bench.request)))
     numbers = count_elements(case.values)
     drawn = sum(draw.values.size for draw in trial.original.draws)
     is_written = numbers + drawn + count_elements(dict(case.globals)) <= _MOST_WRITTEN
@@ -122,6 +123,8 @@ def _octave_code(pair: Pair, subject: Subject, bench: Bench, trial: Trial) -> st
     lines = [f"pkg load {package}" for package in pair.packages]
     if target.folders:
         lines.append(f"addpath({', '.join(octave_literal(str(f)) for f in target.folders)});")
+    if saved_objects(case.values):
+        lines.append(restaging.restorable_classes(target))
     lines += pair.setup.strip().splitlines()
     if values := [pair for pair in zip(names, case.values, strict=True) if pair[0] is not OMITTED]:
         lines.append(" ".join(f"{name} = {octave_literal(value)};" for name, value in values))

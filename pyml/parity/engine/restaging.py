@@ -1,22 +1,32 @@
 """Pieces of the code that repeats a case, which the three kinds of subject share."""
 
+import hashlib
 import re
 from collections.abc import Sequence
+from importlib import resources
 from typing import Any
 
+import platformdirs
+
+from pyml.parity.core.errors import tolerated
+from pyml.parity.core.matlab import parser, rewrite
+from pyml.parity.core.matlab.modern import modernise
+from pyml.parity.core.matlab.restorable import restorable
 from pyml.parity.core.model import Case, Draw, Pair
+from pyml.parity.core.target import Target, home_of, is_class
 from pyml.parity.core.values import (
     OMITTED,
     SEQUENCE,
     Construction,
     Handle,
     Invocation,
+    saved_objects,
     within,
 )
-from pyml.parity.core.values.literals import python_literal
+from pyml.parity.core.values.literals import octave_literal, python_literal
 from pyml.parity.sides.port import Loaded
 from pyml.parity.sides.port.call import matching_name
-from pyml.parity.sides.port.playing import parameters_of
+from pyml.parity.sides.port.signatures import parameters_of
 
 
 def calls_in(case: Case, values: Sequence[Any]) -> list[Invocation]:
@@ -47,6 +57,8 @@ def python_imports(pair: Pair, loaded: Loaded, case: Case) -> list[str]:
             lines.append(
                 f"from pyml.parity.sides.octave.original import ask_octave; ask_octave{given!r}"
             )
+    if saved_objects(case.values):
+        lines.append("from pyml.parity.sides.port.saved import classes_near, restored")
     for name in {value.name for value in values if isinstance(value, Construction)}:
         short = name.rpartition(".")[2]
         if not (loaded.classdef and name == loaded.classdef.name):
@@ -54,6 +66,32 @@ def python_imports(pair: Pair, loaded: Loaded, case: Case) -> list[str]:
         elif short != loaded.name:
             lines.append(f"{short} = {loaded.name}")
     return list(dict.fromkeys(lines))
+
+
+def restorable_classes(target: Target) -> str:
+    """Returns the Octave statement after which `pyml_restored` can make a case's saved objects.
+
+    It puts rewritten copies of the user's classes on the path. They are kept in the user's cache.
+    """
+    files = {
+        f for f, source in target.files.items() if is_class(source) or f.parent.name[:1] == "@"
+    }
+    files |= {m for f in files if f.parent.name[:1] == "@" for m in f.parent.rglob("*.m")}
+    files |= {m for f in files for m in f.parent.glob("private/*.m")}
+    texts = {}
+    for file in sorted(files):
+        data = file.read_bytes()
+        for rewriting in (modernise, restorable):
+            data = rewrite.apply(data, rewriting(parser.parse_file(data, file)))
+        texts[file.relative_to(home_of(file))] = data
+    digest = hashlib.sha256(repr(texts).encode()).hexdigest()[:12]
+    folder = platformdirs.user_cache_path("pyml", appauthor=False) / "classes" / digest
+    with tolerated(OSError):
+        for name, data in texts.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+    glue = resources.files("pyml.parity.sides.octave") / "glue"
+    return f"addpath({octave_literal(str(folder))}, {octave_literal(str(glue))});"
 
 
 def printed_with_draws(call: str, port: str, draws: Sequence[Draw]) -> str:

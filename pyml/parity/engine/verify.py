@@ -24,7 +24,6 @@ from pyml.parity.core.model import (
     Uses,
     new_seed,
 )
-from pyml.parity.core.target import resolve
 from pyml.parity.engine import (
     divergences,
     edges,
@@ -44,6 +43,7 @@ from pyml.parity.engine.coverage import phases as coverage
 from pyml.parity.engine.differences.groups import Groups
 from pyml.parity.engine.findings import Findings, Found
 from pyml.parity.engine.phase import Check, Phase
+from pyml.parity.inputs.calls.store import target_of
 from pyml.parity.sides.port import load
 
 # Each of these looks for differences that the search has missed.
@@ -121,7 +121,7 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     try:
         with budget.spending(settings.seconds), steps.recorded() as skipped:
             progress("loading")
-            target = resolve(pair)
+            target = target_of(pair)
             if settings.replay:
                 from pyml.parity.engine.recording.replay import replayed as prepared
             else:

@@ -9,9 +9,11 @@ from pyml.parity.core.model import Case, Form
 from pyml.parity.core.values import (
     Array,
     Dictionary,
+    SavedObject,
     StructArray,
     Value,
     bytes_of,
+    flatten,
     is_sparse,
     text_of,
 )
@@ -72,6 +74,8 @@ def _within(place: int, name: str, argument: Value, form: Form) -> Iterator[Argu
     for path, value in walk(argument, (place,)):
         is_full = isinstance(value, np.ndarray) and value.dtype.kind not in "OS"
         own_form = next(forms) if is_full or is_sparse(value) else _TEXT
+        for _ in flatten(value).arrays if isinstance(value, SavedObject) else ():
+            next(forms)
         if path not in names:  # it belongs to a function handle or an object
             continue
         if is_full:

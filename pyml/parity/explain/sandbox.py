@@ -51,6 +51,7 @@ class Sandbox(PortChannel):
     """
 
     name = "sandbox"
+    edits_port = True
 
     def __init__(self, bench: Bench) -> None:
         self.definitions, self._caches = code_of(bench.port.loaded)

@@ -3,7 +3,7 @@
 import functools
 import types
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from pyml.parity.core.model import Draw, Form, Outcome
 from pyml.parity.core.values import (
     OMITTED,
     Array,
+    SavedObject,
     StructArray,
     Unplayable,
     Value,
@@ -19,6 +20,7 @@ from pyml.parity.core.values import (
     fields_of,
     forms,
     is_sparse,
+    saved_objects,
 )
 from pyml.parity.sides.side import Request
 
@@ -30,16 +32,31 @@ class Keywords(dict[str, Any]):
     """An argument that the port takes as keywords: a struct's fields, a flag word, or itself."""
 
 
+class Maker(Protocol):
+    """Makes the port's objects for saved ones."""
+
+    def make(self, saved: SavedObject, path: str, values: Mapping[str, Any]) -> Any:
+        """Returns the object, given its properties as the port takes them."""
+
+    def adapted(self, saved: SavedObject, argument: Any) -> None:
+        """Notes that the port gets this in the object's place."""
+
+
 class Handing:
     """Turns Octave's values into a port's arguments."""
 
     def __init__(
-        self, conventions: Conventions, sparse: str, load: Callable[[str], Callable[[Any], Any]]
+        self,
+        conventions: Conventions,
+        sparse: str,
+        load: Callable[[str], Callable[[Any], Any]],
+        maker: Maker,
     ) -> None:
         """`sparse` is the class where no line names one; `load` finds what a `through` names."""
         self._conventions = conventions
         self._sparse = conventions.rule(SPARSE).sparse or sparse
         self._load = load
+        self._maker = maker
 
     def argument(self, name: str, form: Form, default: Any, value: Value) -> Any:
         """Returns what `handed` does for a whole argument, routed to the port's parameter.
@@ -63,12 +80,17 @@ class Handing:
         if not rule.through:
             return argument
         try:
-            return self._load(rule.through)(argument)
+            argument = self._load(rule.through)(argument)
         except Exception as problem:
             what = f"{type(problem).__name__}: {problem}"
             raise Unplayable(f"in [conventions], 'through' fails for {path}: {what}") from None
+        if isinstance(value, SavedObject):
+            self._maker.adapted(value, argument)
+        return argument
 
     def _converted(self, path: str, rule: Rule, form: Form, value: Value) -> Any:
+        if isinstance(value, SavedObject):
+            return self._object(path, rule, form, value)
         if isinstance(value, dict):
             struct = self._struct(path, rule, form, value)
             return [struct] if rule.listed else struct
@@ -83,11 +105,13 @@ class Handing:
         if rule.none_if_empty and not items.size:
             return None
         if items.dtype == object:
-            if form.layout != "natural" or len(form.parts) > 1 or min(items.shape) > 1:
+            is_plain = form.layout == "natural" and len(form.parts) < 2 and min(items.shape) < 2
+            if not (is_plain or saved_objects([items])):
                 return forms.to_python(value, form)
             inner = form.parts[0][1] if form.parts else forms.NATURAL
             own = rule._replace(listed=False) if isinstance(value, StructArray) else rule
-            return [self._converted(path, own, inner, item) for item in items.flat]
+            listed = [self._converted(path, own, inner, item) for item in items.flat]
+            return listed if min(items.shape) < 2 else cell(listed).reshape(items.shape).tolist()
         said: dict[str, Any] = {
             "layout": rule.layout or form.layout,
             "role": rule.role or form.role,
@@ -104,6 +128,16 @@ class Handing:
             value = value.astype(np.result_type(value, np.complex64))
         argument = forms.to_python(value.T if rule.transposed else value, form._replace(**said))
         return argument.tolist() if rule.listed and hasattr(argument, "tolist") else argument
+
+    def _object(self, path: str, rule: Rule, form: Form, saved: SavedObject) -> Any:
+        if rule.struct == "keywords":
+            return self._struct(path, rule, form, saved.public)
+        parts = dict(form.parts)
+        values = {
+            name: self.handed(f"{path}.{name}", parts.get(name, forms.NATURAL), value)
+            for name, value in saved.values.items()
+        }
+        return self._maker.make(saved, path, values)
 
     def _struct(self, path: str, rule: Rule, form: Form, struct: dict[str, Value]) -> Any:
         parts, fields = dict(form.parts), {}
@@ -152,6 +186,11 @@ def from_port(request: Request, parts: Sequence[Any]) -> list[Any]:
         conventions = conventions.extended(declared)
     places = zip(names, conventions.places(names), strict=True)
     return [_from_port(conventions, name, parts[place], 0) for name, place in places]
+
+
+def value_from_port(conventions: Conventions, path: str, value: Any) -> Any:
+    """Returns one of the port's values in the original's names and numbering."""
+    return _from_port(conventions, path, value, 0) if conventions else value
 
 
 def compared_of(conventions: Conventions, names: Sequence[str], outcome: Outcome) -> Outcome:

@@ -37,6 +37,8 @@ class OctaveChannel(Channel):
 
 
 class PortChannel(Channel):
+    edits_port = False  # whether what runs is a trial edit, and not the user's code
+
     @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
         """Surrounds a batch, and yields what is to be called in the port's place."""

@@ -11,7 +11,8 @@
 | sparse                   | scipy.sparse.csc_array                           |
 | function handle          | Handle; as a result, Tabulated                   |
 | containers.Map           | Dictionary                                       |
-| object                   | Instance; as an argument, Construction           |
+| object                   | Instance; as an argument, Construction, or in a  |
+|                          | real call SavedObject                            |
 | anything else            | Opaque                                           |
 """
 
@@ -118,6 +119,34 @@ class Instance(Composite):
 
 
 @dataclass(frozen=True)
+class SavedObject(Composite):
+    """An object that a real call held, with all that is needed to restore it.
+
+    No path leads into it, since editing one property alone could leave it inconsistent.
+    """
+
+    header: Array  # a cell of its class, 'value', 'handle' or 'old', and its public properties
+    contents: dict[str, dict[str, Value]]  # "state", private too; "derived", constant or computed
+
+    @property
+    def name(self) -> str:
+        return str(self.header.flat[0])
+
+    @property
+    def is_handle(self) -> bool:
+        return bool(self.header.flat[1] == "handle")
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """Every property, as reading it would give it."""
+        return self.contents["state"] | self.contents["derived"]
+
+    @property
+    def public(self) -> dict[str, Value]:
+        return {name: value for name, value in self.values.items() if name in self.header.flat[2:]}
+
+
+@dataclass(frozen=True)
 class Invocation(Composite):
     """A call that is part of a case. Its arguments are a case's: any may be OMITTED."""
 
@@ -151,7 +180,10 @@ class Shared(dict[Any, Any]):
 # What wire.py and json.py carry as a label and contents, under these names.
 KINDS: dict[str, Any] = {
     kind.__name__.lower(): kind
-    for kind in (Handle, Tabulated, Dictionary, Instance, Invocation, Construction, Returned)
+    for kind in (
+        *(Handle, Tabulated, Dictionary, Instance, SavedObject),
+        *(Invocation, Construction, Returned),
+    )
 }
 
 
@@ -234,6 +266,11 @@ def within(values: Iterable[Value]) -> Iterator[Value]:
         yield value
         if split := parts_of(value):
             yield from within(split[0])
+
+
+def saved_objects(values: Iterable[Value]) -> list[SavedObject]:
+    """Returns the saved objects in these values, at any depth."""
+    return [value for value in within(values) if isinstance(value, SavedObject)]
 
 
 class Flat(NamedTuple):

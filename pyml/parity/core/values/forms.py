@@ -24,6 +24,7 @@ from pyml.parity.core.values import (
     Instance,
     Invocation,
     Opaque,
+    SavedObject,
     Shared,
     StructArray,
     Value,
@@ -63,6 +64,8 @@ def to_python(value: Value, form: Form = NATURAL) -> Any:
         return Shared({key: to_python(item) for key, item in value.items().items()})
     if isinstance(value, Instance):  # the port's side makes the object
         return Instance(value.name, to_python(value.properties))
+    if isinstance(value, SavedObject):
+        return Instance(value.name, to_python(value.public))
     if isinstance(value, Invocation):
         arguments = map(to_python, value.arguments, _part_forms(value, form))
         return type(value)(value.signature, tuple(arguments))

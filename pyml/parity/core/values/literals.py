@@ -21,6 +21,7 @@ from pyml.parity.core.values import (
     Invocation,
     Opaque,
     Returned,
+    SavedObject,
     StructArray,
     Tabulated,
     Value,
@@ -101,6 +102,9 @@ def _octave_composite(value: Composite) -> str:
             return f"containers.Map({keys}, {octave_literal(values)}{loose})"
         case Instance(name, properties):
             return f"<{name} with {assignments(list(properties), list(properties.values()))}>"
+        case SavedObject():
+            packed = {"label": value.header, "contents": value.contents}
+            return f"pyml_restored({octave_literal(packed)})"
         case Invocation():
             return f"{value.name}({', '.join(map(octave_literal, value.passed()))})"
         case Returned(_, contents):
@@ -190,6 +194,8 @@ def brief(value: Any, most: int = 60, python: bool = False) -> str:
     if (isinstance(value, np.ndarray) or is_sparse(value)) and value.size > most and not is_text:
         kind = value.dtype.name if python else CLASSES.get(value.dtype, "cell")
         return f"<{'x'.join(map(str, value.shape))} {kind}>"
+    if isinstance(value, SavedObject):
+        value = Instance(value.name, value.contents["state"])
     if isinstance(value, Handle) and value.captured:
         return f"{value.code} with {assignments(list(value.captured), [*value.captured.values()])}"
     if isinstance(value, dict) and (len(value) > 8 or any(_is_large(v) for v in value.values())):

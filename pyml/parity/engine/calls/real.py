@@ -13,7 +13,8 @@ from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, Undecided
 from pyml.parity.core.model import DEFAULT_CASES, Case, Form, Pair, Settings
 from pyml.parity.core.proposals import Proposal, of_conventions
-from pyml.parity.core.values import OMITTED, count_elements
+from pyml.parity.core.values import OMITTED, count_elements, saved_objects
+from pyml.parity.core.values.forms import is_played
 from pyml.parity.engine.calls.experimenter import Experimenter
 from pyml.parity.engine.calls.moves import Moves
 from pyml.parity.engine.calls.reconcile import Reconciler
@@ -183,11 +184,13 @@ def before_declared(
                 placed[keywords.get(matching_name(form.keyword, keywords) or "")] = value
             elif value is not OMITTED:
                 placed[positions[place] if place < len(positions) else None] = value
-        if None not in placed:
+        if None not in placed and (is_played(forms) or not saved_objects(case.values)):
             values = tuple(placed.get(place, OMITTED) for place in range(len(forms)))
             fitted.append(case._replace(values=values, forms=tuple(forms), asked=None))
     left = len(cases) - len(fitted)
     note = f"{left} of the real calls pass more arguments than inputs declares, and were not run."
+    if not is_played(forms) and saved_objects(case.values for case in cases):
+        note = note.replace("more arguments", "objects or more arguments")
     return fitted, Domains(fitted, Context(Screen(bench))).around, [note] * bool(left)
 
 

@@ -8,7 +8,7 @@ from pyml.parity.compare.judge import Ruling
 from pyml.parity.core import steps
 from pyml.parity.core.errors import ParityError, Undecided, reason_of
 from pyml.parity.core.model import DEFAULT_CASES, Outcome, Pair, Progress, Result, Settings, Trial
-from pyml.parity.core.target import Target, resolve
+from pyml.parity.core.target import Target
 from pyml.parity.core.values import fields_of, fingerprint
 from pyml.parity.engine import divergences, prepare
 from pyml.parity.engine.accepted.unchecked import waived
@@ -27,6 +27,7 @@ from pyml.parity.engine.recording.replay import first_answer, output_count
 from pyml.parity.engine.recording.staleness import origin_of
 from pyml.parity.engine.shrink import shrink
 from pyml.parity.engine.verify import look, verify
+from pyml.parity.inputs.calls.store import target_of
 from pyml.parity.sides import confinement
 from pyml.parity.sides.port import load
 from pyml.parity.sides.reference import LiveReference
@@ -41,7 +42,7 @@ def record(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     The result's `report` says what was stored, and is empty if nothing was.
     """
     try:
-        target = resolve(pair)
+        target = target_of(pair)
         loaded = load(pair.port, pair.folder, settings.timeout, target.folders)
         with prepare.live(pair, target, loaded, settings) as ready:
             recording = _recorded(pair, target, ready, settings, progress)

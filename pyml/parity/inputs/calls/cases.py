@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pyml.parity.core.model import Case, Form
-from pyml.parity.core.values import OMITTED, StructArray, Value, cell, forms
+from pyml.parity.core.values import (
+    OMITTED,
+    SavedObject,
+    StructArray,
+    Value,
+    cell,
+    forms,
+    saved_objects,
+)
 from pyml.parity.inputs.arrays import is_numbers, is_whole
 from pyml.parity.inputs.calls.store import CapturedCall
 
@@ -36,7 +44,7 @@ def arranged(
     ]
     columns = [_with_struct_arrays(column) for column in zip(*rows, strict=True)]
     keywords = [""] * count + options
-    shared = tuple(form_of(c)._replace(keyword=k) for c, k in zip(columns, keywords, strict=True))
+    shared = tuple(map(_argument_form, columns, keywords))
     names = [
         parameters[place] if place < fixed and parameters[place] != "~" else f"arg{place + 1}"
         for place in range(count)
@@ -57,13 +65,19 @@ def arranged(
     return Arranged(names, cases)
 
 
+def _argument_form(values: Sequence[Value], keyword: str) -> Form:
+    """Returns the form of a whole argument, which says whether it holds objects to be made."""
+    form = form_of(values)._replace(keyword=keyword)
+    return form._replace(layout="object") if saved_objects(values) else form
+
+
 def form_of(values: Sequence[Value]) -> Form:
     """Returns how the port gets an argument or a field that has had all these values.
 
     A scalar that was always whole is an int, as whoever calls the port would write it. An array
     stays as Octave had it, since NumPy computes otherwise with integer arrays.
     """
-    values = [value for value in values if value is not OMITTED]
+    values = [v.values if isinstance(v, SavedObject) else v for v in values if v is not OMITTED]
     if structs := [value for value in values if isinstance(value, dict)]:
         names = dict.fromkeys(name for struct in structs for name in struct)
         parts = [(name, form_of([s[name] for s in structs if name in s])) for name in names]

@@ -19,12 +19,13 @@ from pyml.parity.core import config, sealed
 from pyml.parity.core.effort import OPERATIONS_PER_SECOND
 from pyml.parity.core.errors import ParityError, log_tolerated
 from pyml.parity.core.model import Draw, Pair
-from pyml.parity.core.values import Value, fingerprint
+from pyml.parity.core.target import Target, resolve
+from pyml.parity.core.values import Value, fingerprint, saved_objects
 from pyml.parity.core.values.json import Json, Packer, Unpacker
 from pyml.parity.inputs.calls import owners
 from pyml.parity.inputs.calls.owners import Owner
 
-FORMAT = 2  # only for a file that namesakes share; any other is in format 1
+FORMAT = 3  # only for a file with objects; one that namesakes share is in 2, and any other in 1
 _KIND = "calls"
 _UNKNOWN = Owner("", "")
 
@@ -85,6 +86,14 @@ def read(pair: Pair) -> Captured:
         stored = _by_present_owner(stored, paired, pair.folder)
     calls, work = stored[own]
     return Captured(distinct(calls) if len({c.driver for c in calls}) > 1 else calls, work)
+
+
+def target_of(pair: Pair) -> Target:
+    """Returns a pair's original, which also reaches the classes of the objects in its calls."""
+    target, file = resolve(pair), file_of(pair)
+    if not (file and file.is_file() and sealed.version_of(file, _KIND) >= FORMAT):
+        return target
+    return target.restoring({each.name for each in saved_objects(c.values for c in calls_of(pair))})
 
 
 def distinct(calls: Iterable[CapturedCall]) -> list[CapturedCall]:
@@ -172,6 +181,8 @@ def _encode(groups: Mapping[Owner, Captured]) -> tuple[int, bytes]:
         if calls or owner != _UNKNOWN
     ]
     version, document = (1, listed[0]) if len(listed) == 1 else (2, {"originals": listed})
+    if saved_objects(call.values for group in groups.values() for call in group.calls):
+        version, document = 3, {"originals": listed}
     text = json.dumps(document | {"arrays": packer.table()}, separators=(",", ":"), allow_nan=False)
     return version, b"".join([text.encode(), b"\n", *packer.data()])
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pyml.parity.core.matlab import parser, rewrite
 from pyml.parity.core.matlab.parser import Parsed
+from pyml.parity.core.matlab.restorable import restorable
 from pyml.parity.core.matlab.rewrite import Edit, Rewriting, SourceMap
 from pyml.parity.core.target import Target, home_of
 from pyml.parity.sides.octave.process import shared_folder
@@ -92,9 +93,13 @@ class Copies:
 
     def _make(self, rewritings: tuple[Rewriting, ...]) -> Copy:
         target = self._target
-        if not rewritings and (not self._always or self._texts == self._saved):
+        last = (restorable,) if target.restores else ()  # so that no channel watches what it adds
+        if not (rewritings or last) and (not self._always or self._texts == self._saved):
             return Copy(target.code, target.file)
-        texts = {file: _edited(data, file, rewritings) for file, data in self._texts.items()}
+        texts = {
+            file: _edited(_edited(data, file, rewritings), file, last)
+            for file, data in self._texts.items()
+        }
         code = texts[None].decode() if None in texts else target.code
         changed = {file for file, data in texts.items() if file and data != self._saved[file]}
         if not changed:

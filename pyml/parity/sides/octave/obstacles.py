@@ -83,6 +83,8 @@ class Obstacles:
             )
         if identifier == "pyml:interactive":
             return ParityError(f"{message} ({where}). {_CHECK_BELOW}")
+        if identifier == "pyml:unrestored":
+            return ParityError(message)
         if identifier == "pyml:lacking":
             return ParityError(f"{where} uses {message}, which Octave lacks. List them one by one.")
         if unparsed := _UNPARSED.match(error):

@@ -271,7 +271,7 @@ class Original:
         fields = {
             "code": self._player.code(copy.code, cases[0].forms),
             "copy": list(map(str, copy.folders)),
-            "has_classes": "classdef" in self.target.words,
+            "has_classes": "classdef" in self.target.words or self.target.restores,
             "columns": _columns(rows),
             "listed": listed,
             "streams": np.array([streams], float),

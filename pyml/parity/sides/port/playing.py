@@ -3,8 +3,6 @@
 import contextlib
 import copy
 import functools
-import inspect
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -31,7 +29,8 @@ from pyml.parity.core.values.forms import is_played
 from pyml.parity.sides.port import objects
 from pyml.parity.sides.port.call import Binding, matching_name
 from pyml.parity.sides.port.loading import Loaded
-from pyml.parity.sides.port.signatures import signature_of
+from pyml.parity.sides.port.saved import classes_near
+from pyml.parity.sides.port.signatures import parameters_of
 from pyml.parity.sides.port.state import State
 from pyml.parity.sides.side import PortChannel
 
@@ -188,13 +187,7 @@ class PortPlayer:
 
     @functools.cached_property
     def _classes(self) -> dict[str, Any]:
-        """Those that the port's module knows, and then those of the modules beside it."""
-        function, near = self._loaded.function, self._loaded.surroundings.modules.values()
-        own = getattr(inspect.unwrap(function), "__globals__", None)
-        own = own or getattr(sys.modules.get(function.__module__), "__dict__", {})
-        imported = (value for value in own.values() if inspect.ismodule(value))
-        scopes = [*map(vars, (*imported, *near)), own]
-        return {n: v for scope in scopes for n, v in scope.items() if isinstance(v, type)}
+        return classes_near(self._loaded.function, self._loaded.surroundings.modules.values())
 
     def _maker(self, name: str) -> Callable[..., Any]:
         """A class, or a static method of one. MATLAB's packages need no counterpart."""
@@ -215,6 +208,7 @@ class PortArguments(PortChannel):
     """The objects and maps among a call's arguments, as the call leaves them."""
 
     name = "arguments"
+    of_real_call: Callable[[], list[Any]] | None = None  # gives them, where they are known by place
 
     @contextlib.contextmanager
     def batch(self, function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
@@ -228,6 +222,8 @@ class PortArguments(PortChannel):
         self._held = []
 
     def after(self, returned: Any) -> Any:
+        if self.of_real_call:
+            return copy.deepcopy(self.of_real_call())
         return copy.deepcopy([value for value in self._held if _is_object(value)])
 
 
@@ -257,13 +253,6 @@ def _contents(made: Any) -> Any:
             if not hasattr(type(made), name) or name in getattr(made, "__dataclass_fields__", ())
         }
     )
-
-
-def parameters_of(function: Callable[..., Any]) -> list[str]:
-    try:
-        return list(signature_of(function).parameters)
-    except (TypeError, ValueError):
-        return []
 
 
 def _from_properties(maker: Callable[..., Any], properties: dict[str, Any]) -> Any:

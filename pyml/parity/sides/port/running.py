@@ -9,6 +9,7 @@ import logging
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,21 @@ import numpy as np
 from pyml.parity.core.budget import OutOfBudget
 from pyml.parity.core.errors import ParityError, Stalled
 from pyml.parity.core.model import Case, Form, Outcome
-from pyml.parity.core.values import OMITTED, Unplayable, Value, is_sparse
-from pyml.parity.core.values.forms import converter
+from pyml.parity.core.values import (
+    OMITTED,
+    Dictionary,
+    Instance,
+    Invocation,
+    SavedObject,
+    Unplayable,
+    Value,
+    is_sparse,
+    saved_objects,
+    within,
+)
+from pyml.parity.core.values.forms import converter, is_played
 from pyml.parity.core.values.literals import assignments
-from pyml.parity.sides.conventions import Handing, as_dealt
+from pyml.parity.sides.conventions import Handing, Keywords, as_dealt
 from pyml.parity.sides.port.call import Binding
 from pyml.parity.sides.port.draws import Replay
 from pyml.parity.sides.port.effects import PortFiles, PortPrinted
@@ -30,6 +42,7 @@ from pyml.parity.sides.port.handed import Handed, chunks
 from pyml.parity.sides.port.loading import Loaded, describe, load
 from pyml.parity.sides.port.ownership import is_raised_on_purpose
 from pyml.parity.sides.port.playing import PortArguments, ReturnedFunction, played
+from pyml.parity.sides.port.saved import PortObjects
 from pyml.parity.sides.port.shared import with_globals
 from pyml.parity.sides.port.state import State
 from pyml.parity.sides.side import PortChannel, Request
@@ -51,6 +64,7 @@ class Port:
         self.loaded = loaded
         self.regrouped = ""  # the last draw that it took in another shape than Octave's
         self.reverses_draws = False  # it has asked for a matrix of them with the sizes reversed
+        self.objects = PortObjects(loaded)
         self._timeout = timeout
         self._replay = Replay()
         self._overflowed = False
@@ -119,7 +133,8 @@ class Port:
                 converters = self._converters(forms, request)
             if Heartbeat.announce:
                 Heartbeat.announce(assignments(request.names, chunk[0].values))
-            handed = Handed(chunk, converters, may_change)
+            self.objects.begin(request.conventions)
+            handed = Handed(chunk, converters, [*may_change, *_places_of_objects(chunk[0])])
             for case, arguments in zip(chunk, handed.rows(), strict=True):
                 if case.draws:
                     case = case._replace(draws=as_dealt(request.conventions, case.draws))
@@ -152,18 +167,26 @@ class Port:
 
     def arguments(self, case: Case, request: Request) -> list[Any]:
         """One for each of the case's values, with OMITTED left in place."""
+        self.objects.begin(request.conventions)
         values = zip(self._converters(case.forms, request), case.values, strict=True)
         return [value if value is OMITTED else to(value) for to, value in values]
 
     def _converters(self, forms: Sequence[Form], request: Request) -> list[Callable[[Value], Any]]:
-        if not (conventions := request.conventions):
+        conventions = request.conventions
+        if not (conventions or is_played(forms)):
             return list(map(self._converter, forms))
         sparse = "csc_matrix" if self.loaded.expects_sparse_matrices else "csc_array"
-        handing = Handing(conventions, sparse, lambda text: self._load(text, conventions.folder))
+        handing = Handing(
+            conventions, sparse, lambda text: self._load(text, conventions.folder), self.objects
+        )
         parameters = self.loaded.signature.parameters.values() if self.loaded.signature else ()
         defaults = [None if each.default is each.empty else each.default for each in parameters]
         named = zip(request.names, forms, [*defaults, *[None] * len(forms)], strict=False)
-        return [functools.partial(handing.argument, *each) for each in named]
+        handed = [functools.partial(handing.argument, *each) for each in named]
+        if conventions:
+            return list(handed)
+        plain = map(self._converter, forms)
+        return [functools.partial(_by_contents, *each) for each in zip_longest(plain, handed)]
 
     def _converter(self, form: Form) -> Callable[[Value], Any]:
         convert = converter(form)
@@ -199,6 +222,15 @@ class Port:
     def _note_overflow(self, *_: object) -> None:
         self._overflowed = True
 
+    def _held(self, case: Case, arguments: Sequence[Any]) -> Callable[[], list[Any]] | None:
+        """Returns what gives a case's maps and saved objects; None if it constructs objects."""
+        if any(isinstance(value, Invocation | Instance) for value in within(case.values)):
+            return None
+        given = zip(case.values, arguments, strict=False)
+        maps = [argument for value, argument in given if isinstance(value, Dictionary)]
+        maps = [next(iter(each.values())) if type(each) is Keywords else each for each in maps]
+        return lambda: [*maps, *self.objects.after(case.values)]
+
     def _call(
         self,
         function: Callable[..., Any],
@@ -214,6 +246,8 @@ class Port:
         self._replay.begin(case.draws or ())
         for channel in channels:
             channel.before()
+            if isinstance(channel, PortArguments):
+                channel.of_real_call = self._held(case, arguments)
         Heartbeat.beats[0] += 1
         returned, error, is_meant = None, "", False
         try:
@@ -221,6 +255,8 @@ class Port:
         except (KeyboardInterrupt, Overran, OutOfBudget, Unplayable):
             raise
         except BaseException as problem:
+            if not any(channel.edits_port for channel in channels):
+                self.objects.check_lacking(problem)
             error, is_meant = describe(problem), is_raised_on_purpose(problem, self.loaded.function)
         misdrawn = self._replay.finish(raised=bool(error))
         seen = {channel.name: channel.after(returned) for channel in channels} if channels else {}
@@ -231,6 +267,22 @@ class Port:
             self.reverses_draws |= self._replay.is_reversed
         kept = _kept(returned, self._alone)
         return Outcome((kept,), "", (), misdrawn, None, self._overflowed, seen)
+
+
+def _by_contents(
+    plain: Callable[[Value], Any], handed: Callable[[Value], Any] | None, value: Value
+) -> Any:
+    """Returns a value as the port gets it where no convention is declared."""
+    return handed(value) if handed and saved_objects([value]) else plain(value)
+
+
+def _places_of_objects(case: Case) -> list[int]:
+    """Returns the arguments whose changes are compared with the original's, not forbidden."""
+    return [
+        place
+        for place, value in enumerate(case.values if is_played(case.forms) else ())
+        if isinstance(value, SavedObject) or any(each.is_handle for each in saved_objects([value]))
+    ]
 
 
 def _as_tensor(value: Any, maker: str | None) -> Any:

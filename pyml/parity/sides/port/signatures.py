@@ -41,3 +41,10 @@ def tensor_maker(parameter: inspect.Parameter) -> str:
         if library in sys.modules and annotation.fullmatch(written):
             return maker
     return ""
+
+
+def parameters_of(function: Callable[..., Any]) -> list[str]:
+    try:
+        return list(signature_of(function).parameters)
+    except (TypeError, ValueError):
+        return []

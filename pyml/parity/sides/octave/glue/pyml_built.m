@@ -1,15 +1,21 @@
-function value = pyml_built(value)
+function [value, restored] = pyml_built(value)
   % A value with each packed object in it made anew, and each map copied, as a call may change them.
+  % RESTORED are the saved objects in it, but for those within another.
+  restored = {};
   if iscell(value)
     for at = find(~cellfun('isreal', value(:)'))
-      value{at} = pyml_built(value{at});
+      [value{at}, inner] = pyml_built(value{at});
+      restored = [restored, inner];
     end
   elseif isa(value, 'containers.Map')
     value = pyml_revived(struct2cell(pyml_packed(value)){:});
   elseif ~isstruct(value)
   elseif ~isfield(value, 'pyml_kind')
-    items = pyml_built(struct2cell(value));
+    [items, restored] = pyml_built(struct2cell(value));
     value = reshape(cell2struct(items, __fieldnames__(value), 1), size(value));
+  elseif strcmp(value.pyml_kind, 'savedobject')
+    value = pyml_restored(value);
+    restored = {value};
   elseif strcmp(value.pyml_kind, 'construction')
     given = pyml_built(value.contents);
     value = eval([value.label '(given{:})']);

@@ -17,6 +17,9 @@ function [reply, home] = pyml_call_again(request, home)
     builtin('randn', 'state', call.states(:, 2));
     results = cell(1, call.asked);
     original = pyml_calls('handle', call.number);  % apart: Octave 7 would ask it for every output
+    try
+      call.values = pyml_built(call.values);
+    end
     pyml_channel_work('before');
     try
       [results{:}] = original(call.values{:});

@@ -1,6 +1,6 @@
 function out = pyml_calls(action, varargin)
   % What a capture holds, out of reach of the driver's `clear all`. See capture.py.
-  persistent request known prompts
+  persistent request known prompts is_busy
   switch action
     case 'start'
       mlock();
@@ -8,6 +8,7 @@ function out = pyml_calls(action, varargin)
       known = repmat({struct('handle', [], 'kinds', struct(), 'digests', struct(), ...
                              'kept', 0, 'bytes', 0, 'parts', 0, 'has_objects', false)}, size(request.watched));
       prompts = 0;
+      is_busy = false;
     case 'handle'
       if nargin == 2
         out = known{varargin{1}}.handle;
@@ -16,10 +17,18 @@ function out = pyml_calls(action, varargin)
       end
     case 'offer'
       [number, values, asked, count] = varargin{:};
+      if is_busy  % a get method that pyml itself ran has made this call
+        return
+      end
       shared = globals_among(request.watched{number}.globals);
-      [known{number}, is_kept, objects] = considered(known{number}, {values, shared}, ...
-                                                 asked, count, request);
-      if any(~strcmp(objects, 'containers.Map'))
+      is_busy = true;
+      unwind_protect
+        [known{number}, is_kept, values, is_lost] = considered(known{number}, {values, shared}, ...
+                                                               asked, count, request);
+      unwind_protect_cleanup
+        is_busy = false;
+      end_unwind_protect
+      if is_lost
         if ~known{number}.has_objects
           write(struct('given_object', number), request);
         end
@@ -37,10 +46,9 @@ function out = pyml_calls(action, varargin)
   end
 end
 
-function [known, is_kept, objects] = considered(known, call, asked, count, request)
+function [known, is_kept, values, is_lost] = considered(known, call, asked, count, request)
   % A kind of call that is new has room kept for it; of a common kind, only ever fewer are taken.
-  is_kept = false;
-  objects = {};
+  [is_kept, values, is_lost] = deal(false, call{1}, false);
   bytes = sizeof(call);
   if known.kept >= request.most_calls || (known.kept && known.bytes + bytes > request.most_bytes)
     return
@@ -56,17 +64,38 @@ function [known, is_kept, objects] = considered(known, call, asked, count, reque
     return
   end
   [objects, parts] = objects_in(call);
-  if any(~strcmp(objects, 'containers.Map'))
+  try
+    if ~isempty(objects)
+      assert(all(strcmp(objects_in(call(2)), 'containers.Map')), 'a global holds an object');
+      call{1} = pyml_saved(values, false);
+    end
+    digest = ['d' hash('md5', [kind bytes_of(call, known.kept)])];
+    if ~isempty(objects) && ~isfield(known.digests, digest)
+      [values, bytes] = deal(verified(call{1}), sizeof(call));
+    end
+  catch
+    is_lost = true;
     known.kinds.(kind) = struct('kept', alike.kept + 8, 'last', count);
     return
   end
-  digest = ['d' hash('md5', [kind bytes_of(call, known.kept)])];
   if ~isfield(known.digests, digest)
     known.digests.(digest) = is_kept = true;
     known.kinds.(kind) = struct('kept', alike.kept + 1, 'last', count);
     known.kept += 1;
     known.bytes += bytes;
     known.parts += parts;
+  end
+end
+
+function values = verified(saved)
+  % The arguments as they are stored, once a copy has been restored from them and found to be the
+  % same. What get methods compute is read from that copy, so the driver's objects stay as they are.
+  [copy, restored] = pyml_built(saved);
+  values = saved;
+  if ~isempty(restored)
+    assert(isequaln(pyml_packed(pyml_saved(copy, false)), pyml_packed(saved)));
+    values = pyml_saved(copy, true);
+    pyml_built(values);  % which fails if a get method answers differently each time
   end
 end
 

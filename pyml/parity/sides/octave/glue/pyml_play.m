@@ -3,7 +3,8 @@ function varargout = pyml_play(original, known, varargin)
   % For a function those come first. For a class they follow the constructor. KNOWN has, for each
   % method, how many outputs it gives, whether it is static, and whether it gives its object back.
   % A step such as 'other = Stack' makes an object, and 'other.push' calls a method of that one.
-  [given, calls] = deal(pyml_built(varargin), {});
+  [given, restored] = pyml_built(varargin);
+  calls = {};
   if numel(given) > 1 && ischar(given{end - 1}) && strcmp(given{end - 1}, 'pyml_calls')
     [given, calls] = deal(given(1:end - 2), given{end});
   end
@@ -12,7 +13,11 @@ function varargout = pyml_play(original, known, varargin)
     for call = calls
       varargout = pyml_call(original, call{1}(2:end), nargout);
     end
-    pyml_channel_arguments('hold', given);
+    if isempty(restored)
+      pyml_channel_arguments('hold', given);
+    else
+      pyml_channel_arguments('hold', [given(cellfun('isclass', given, 'containers.Map')), restored]);
+    end
     varargout = pyml_call(original, given, nargout);
     return
   end
