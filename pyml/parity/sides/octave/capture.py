@@ -12,6 +12,7 @@ from pyml.parity.core.errors import ParityError
 from pyml.parity.core.matlab import parser, rewrite, unittests
 from pyml.parity.core.matlab.guards import guards
 from pyml.parity.core.matlab.parser import Parsed
+from pyml.parity.core.matlab.restorable import restorable
 from pyml.parity.core.model import Draw
 from pyml.parity.core.target import Target, home_of
 from pyml.parity.core.values import Array, Value, cell
@@ -99,7 +100,7 @@ class Capture:
         self._folder = project.session.folder
         places = tuple((target.file, target.code.partition(">")[2]) for target in watched)
         own = frozenset(file.stem for file in project.target.files)
-        copy = project.copies.rewritten((_Watching(places), _Driving(entry.file, own)))
+        copy = project.copies.rewritten((restorable, _Watching(places), _Driving(entry.file, own)))
         self._mirrors = dict(zip(copy.homes, copy.folders, strict=True))
         self._is_gone = False  # the Octave in which the driver ran
         self.is_interrupted = False  # by Ctrl-C, which is held back until the calls are stored
