@@ -16,6 +16,7 @@ from pyml.parity.engine.calls.capture import capture
 from pyml.parity.engine.recording.record import record
 from pyml.parity.engine.report.json import to_json
 from pyml.parity.inputs.calls import store
+from pyml.parity.sides.octave.locate import find_octave
 
 CLASSES = {
     "+geo/Shape": """classdef Shape
@@ -175,12 +176,18 @@ def test_an_attribute_that_no_property_gives_is_not_a_difference(project, tmp_pa
 def test_the_code_that_reproduces_a_witness_runs(project, tmp_path):
     wrong = GLOBE.replace("2 * self", "3 * self")
     found = checked(pair_with(project, tmp_path, "arc", wrong), SETTINGS).counterexample
-    octave = [os.environ.get("OCTAVE_EXECUTABLE", "octave-cli"), "--eval"]
-    for command, answer in [
-        ([*octave, f"format long\n{found.octave_code}"], found.octave),
-        ([sys.executable, "-c", found.python_code], found.python),
+    octave = find_octave()
+    for command, environment, answer in [
+        (
+            [octave.executable, "--norc", "--eval", f"format long\n{found.octave_code}"],
+            octave.environment,
+            found.octave,
+        ),
+        ([sys.executable, "-c", found.python_code], {}, found.python),
     ]:
-        ran = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
+        ran = subprocess.run(
+            command, capture_output=True, text=True, env=os.environ | environment, check=True
+        )
         assert float(ran.stdout.split()[-1]) == pytest.approx(float(answer))
 
 
