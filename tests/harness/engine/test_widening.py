@@ -24,6 +24,12 @@ CHANCES = {
         "abs(x) * np.exp(k)",
     ),
     "a constant": ("y = k * x;", "f(1.5, 1); f(3.2, 1); f(0.4, 1);", "k * x", "x"),
+    "a constant, beside random numbers": (
+        "y = x + k * rand();",
+        "f(1.5, 1); f(3.2, 1); f(0.4, 1);",
+        "x + k * np.random.rand()",
+        "x + np.random.rand()",
+    ),
     "a zero": (
         "y = k * nnz(x);",
         "for n = 4:6, f(rand(n, 1), n / 7); end",
@@ -81,6 +87,25 @@ def test_a_silent_wrong_answer_beyond_the_calls_is_caught(check_on, body, calls,
     passed, failed = check_on(body, calls, right, wrong)
     assert (passed.verdict, failed.verdict) == ("agree", "differ")
     assert failed.counterexample.source == "widened"
+
+
+def test_a_sign_that_many_numbers_share_is_kept(check_on):
+    calls = "for n = 4:6, f(rand(n, 1), n / 7); end"
+    right, wrong = check_on("y = k * max(x);", calls, "k * abs(x).max()", "k * x.min()")
+    assert (right.verdict, right.held, wrong.verdict) == (
+        "agree",
+        ("x is never negative",),
+        "differ",
+    )
+
+
+def test_a_port_that_hangs_beyond_the_calls_still_agrees(check_on):
+    port = "k * x if x > 0 else [0 for _ in iter(int, 1) if False]"
+    (result,) = check_on("y = k * x;", "f(1.5, 2.5); f(3.2, -1.1); f(0.4, 0.7);", port)
+    assert (result.verdict, [s.step for s in result.skipped]) == (
+        "agree",
+        ["going beyond the real calls"],
+    )
 
 
 def test_what_no_case_varied_is_listed(check_on):

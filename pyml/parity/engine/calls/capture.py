@@ -189,7 +189,7 @@ def _run(
             if target.file in run.unparsed:
                 summary.left_out[name] = "in a file with syntax that pyml cannot read"
         for number in run.given_objects:
-            summary.left_out[names[number]] = "that hold an object"
+            summary.left_out[names[number]] = "that hold an object which cannot be restored"
         for number, namesake in run.namesakes.items():
             summary.namesakes[names[number]] = _relative(shared.folder.resolve(), namesake)
         subfunctions = subfunctions_of(None if driver.script else driver.file)

@@ -7,6 +7,7 @@ from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, Stalled, tolerated
 from pyml.parity.core.model import Pair
 from pyml.parity.core.target import Target
+from pyml.parity.core.values import saved_objects
 from pyml.parity.inputs.calls import selection
 from pyml.parity.inputs.calls.cases import arranged
 from pyml.parity.inputs.calls.store import CapturedCall, distinct
@@ -30,9 +31,10 @@ def with_branches(
         return marked
     places = selection.by_variety(calls)[: max(Effort(work).affordable(_WORK), _FEWEST)]
     names, cases = arranged([calls[p] for p in places], target.source.parameters, lambda _: False)
+    classes = {each.name for each in saved_objects(case.values for case in cases)}
     with (
         tolerated(ParityError, Stalled),  # variety alone then decides
-        contextlib.closing(Original(pair, target, _PATIENCE)) as original,
+        contextlib.closing(Original(pair, target.restoring(classes), _PATIENCE)) as original,
     ):
         original.open()
         channel = original.instruments.branches()

@@ -42,6 +42,7 @@ _CHEAP_CALL = 400
 _RUNS_PER_VARIATION = 8  # of the original: to screen it, compare, measure noise and trace
 _FEWEST_VARIATIONS = 8
 _WIDENED_CALLS, _MOST_WIDENED = 6, 200  # real calls that are widened, and cases made of them
+_MINDING_SIGNS = frozenset({"mod", "rem", "fix", "sign", "atan2", "atan2d", "nthroot"})
 _MINDS_NAN = re.compile(r"isnan|isfinite|omitnan|rmmissing|nan[a-z]+")
 _FILES_FOR_THRESHOLDS = 4  # how many of the original's files are searched for them
 # Code with one of these words may act on a text, as a command or as the name of a file.
@@ -138,6 +139,7 @@ def on_real_calls(
     feed = VariedFeed(domains, hints.numbers, settings.seed or 0, wanted - len(valid), original)
     facts = widening.CodeFacts(
         widening.option_words_in(original.target.source.code),
+        not _MINDING_SIGNS.isdisjoint(original.target.source.words),
         any(_MINDS_NAN.fullmatch(word) for word in original.target.source.words),
         not _ACTING.isdisjoint(original.target.words),
     )

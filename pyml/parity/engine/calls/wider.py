@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from pyml.parity.compare.judge import Ruling
+from pyml.parity.compare.judge import Judge, Ruling
 from pyml.parity.compare.signature import signature_of
-from pyml.parity.core.model import Case, Difference
+from pyml.parity.core.model import Case, Difference, Trial
 from pyml.parity.core.values import OMITTED, Value, count_elements, fingerprint, leaves_of
 from pyml.parity.core.values.literals import brief
 from pyml.parity.engine.findings import Findings
 from pyml.parity.engine.phase import Check, Phase, Skip
 from pyml.parity.inputs.arrays import is_whole
+from pyml.parity.inputs.calls.widening import Widened
 
 _LONGEST_SHOWN = 4  # elements of a value that is written out
 
@@ -27,11 +28,7 @@ def _widen(check: Check, findings: Findings) -> Findings | Skip:
     judge, supply = check.ready.judge, check.ready.supply
     if supply.widened is None:
         return Skip("its inputs do not come from real calls")
-    widened = supply.widened()
-    screened = zip(
-        widened, judge.screen([each.case for each in widened]) if widened else [], strict=True
-    )
-    rulings = [ruling for each, ruling in screened if _is_answered(ruling, each.has_other_sign)]
+    rulings = _answered(judge, supply.widened())
     gross = [ruling for ruling in rulings if any(map(_is_far, judge.apparent(ruling)))]
     if findings.groups and gross:
         findings.groups.sort(gross)
@@ -48,9 +45,18 @@ def _widen(check: Check, findings: Findings) -> Findings | Skip:
 WIDEN = Phase("going beyond the real calls", _widen, share=0.25)
 
 
-def _is_answered(ruling: Ruling, nan_refuses: bool) -> bool:
+def _answered(judge: Judge, widened: Sequence[Widened]) -> list[Ruling]:
+    """Returns the rulings on the cases that both sides answer."""
+    if not (cases := [each.case for each in widened]):
+        return []
+    judge.bench.probe_port(cases)  # so that a hang ends this phase, and not the check
+    pairs = zip(judge.screen(cases), widened, strict=True)
+    return [ruling for ruling, each in pairs if _is_answered(ruling.trial, each.has_other_sign)]
+
+
+def _is_answered(trial: Trial, nan_refuses: bool) -> bool:
     """Whether both sides answered, and the original with some numbers, all of them finite."""
-    original, port = ruling.trial.original, ruling.trial.port
+    original, port = trial.original, trial.port
     if original.error or port.error or (nan_refuses and not _are_finite(port.values)):
         return False
     return _are_finite(original.values) and count_elements(original.values) > 0

@@ -18,6 +18,7 @@ from pyml.parity.inputs.calls import structure
 from pyml.parity.inputs.calls.domain import CallDomain
 from pyml.parity.inputs.calls.parts import Part
 
+_FEW_NUMBERS = 4  # which have one sign by chance once in eight times
 _MOST_COLUMNS = 8  # of a table, that are changed one by one
 _MOST_WORDS = 8  # that are tried in place of an option's
 _MOST_FIELDS = 6  # of a text, that are emptied one by one
@@ -28,6 +29,7 @@ class CodeFacts(NamedTuple):
     """What the original's code shows of the inputs that it is meant for."""
 
     option_words: Collection[str]  # that it compares a text with
+    minds_signs: bool  # it calls a function whose point is what it does with negative numbers
     minds_nan: bool  # it tests for NaN, or calls a function that is named for skipping it
     may_act_on_text: bool  # as a command, say, so that no text may be made up
 
@@ -40,20 +42,27 @@ class Widened(NamedTuple):
 def widened(domain: CallDomain, code: CodeFacts) -> Iterator[Widened]:
     """Yields the domain's call with one thing changed, each kind of change in turn."""
     numbers = [part for part in domain.every_part if _is_a_quantity(part)]
-    edits = [*_EDITS, *[_with_a_nan] * code.minds_nan]
-    changes = [_changed(domain.call, numbers, edit) for edit in edits]
+    edits = [_moved, _with_a_zero, _with_a_constant_column, *[_with_a_nan] * code.minds_nan]
+    signed = [part for part in numbers if code.minds_signs or _may_have_either_sign(part)]
+    changes = [_changed(domain.call, signed, _with_the_other_sign)]
+    changes += [_changed(domain.call, numbers, edit) for edit in edits]
     changes += [_with_fewer_rows(domain, numbers), _with_other_texts(domain.call, code)]
     for row in itertools.zip_longest(*changes):
-        for edit, case in itertools.zip_longest(edits, row):
+        for kind, case in enumerate(row):
             if case:
                 case = case._replace(sample=None, draws=None, source="widened")
-                yield Widened(case, edit is _with_the_other_sign)
+                yield Widened(case, has_other_sign=kind == 0)
 
 
 def _is_a_quantity(part: Part) -> bool:
     """Whether it holds real numbers that are neither a text nor tied to the size of an array."""
     is_bound = part.equals or part.declared or (part.within and not _is_constant(part))
     return not (part.is_text or is_bound or is_sparse(part.value) or part.array.dtype.kind == "c")
+
+
+def _may_have_either_sign(part: Part) -> bool:
+    """Whether so few numbers were seen that they may share a sign by chance."""
+    return len(np.unique(np.concatenate(part.seen, axis=None))) <= _FEW_NUMBERS
 
 
 def _is_constant(part: Part) -> bool:
@@ -106,8 +115,10 @@ def _moved(part: Part) -> Iterator[Array]:
 
 
 def _with_a_zero(part: Part) -> Iterator[Array]:
-    """Yields an array of measurements with one of them 0."""
-    return _with_one(part, 0.0)
+    """Yields a number as 0, or an array of measurements with one of them 0."""
+    if part.array.size == 1 and part.array.dtype.kind == "f":
+        yield 0 * part.array
+    yield from _with_one(part, 0.0)
 
 
 def _with_a_nan(part: Part) -> Iterator[Array]:
@@ -128,9 +139,6 @@ def _with_a_constant_column(part: Part) -> Iterator[Array]:
             edited, column = part.array.copy(), int(mask[0].argmax())
             edited[:, column] = np.ceil(edited[0, column])
             yield edited
-
-
-_EDITS = (_with_the_other_sign, _moved, _with_a_zero, _with_a_constant_column)
 
 
 def _with_fewer_rows(domain: CallDomain, parts: Sequence[Part]) -> Iterator[Case]:
