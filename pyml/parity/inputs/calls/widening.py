@@ -62,7 +62,7 @@ def _is_a_quantity(part: Part) -> bool:
 
 def _may_have_either_sign(part: Part) -> bool:
     """Whether so few numbers were seen that they may share a sign by chance."""
-    return len(np.unique(np.concatenate(part.seen, axis=None))) <= _FEW_NUMBERS
+    return sum(array.size for array in part.seen) <= _FEW_NUMBERS
 
 
 def _is_constant(part: Part) -> bool:
@@ -115,10 +115,8 @@ def _moved(part: Part) -> Iterator[Array]:
 
 
 def _with_a_zero(part: Part) -> Iterator[Array]:
-    """Yields a number as 0, or an array of measurements with one of them 0."""
-    if part.array.size == 1 and part.array.dtype.kind == "f":
-        yield 0 * part.array
-    yield from _with_one(part, 0.0)
+    """Yields an array of measurements with one of them 0. A lone 0 is too often no valid input."""
+    return _with_one(part, 0.0)
 
 
 def _with_a_nan(part: Part) -> Iterator[Array]:
