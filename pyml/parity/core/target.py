@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.matlab.lexer import Source, reachable
@@ -16,6 +17,14 @@ _SUBFUNCTION = re.compile(r"(.*\.m)\s*>\s*(\w+)", re.DOTALL)
 _STATE = frozenset({"global", "persistent"})
 _CHANGING = frozenset({"clock", "cputime", "date", "fopen", "now", "system", "time", "toc"})
 _FEW_FILES = 10
+
+
+class Entry(NamedTuple):
+    """The file of a driver, and the code that starts it."""
+
+    file: Path
+    code: str
+    is_sourced: bool = False  # it must first be read by its path
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from pyml.parity.core.effort import Effort
 from pyml.parity.core.errors import ParityError, log_tolerated, reason_of
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.model import Pair
-from pyml.parity.core.target import Target, home_of, resolve
+from pyml.parity.core.target import Entry, Target, home_of, resolve
 from pyml.parity.core.values import Opaque, count_elements, leaves_of, paths
 from pyml.parity.engine.callbacks import subfunctions_of, with_subfunctions
 from pyml.parity.engine.calls.drivers import Driver, drivers_of
@@ -28,7 +28,7 @@ from pyml.parity.engine.calls.reach import with_branches
 from pyml.parity.inputs.calls import selection, store
 from pyml.parity.inputs.calls.owners import Owner, owner_of
 from pyml.parity.inputs.calls.store import Captured, CapturedCall
-from pyml.parity.sides.octave.capture import Capture, Entry, Taken
+from pyml.parity.sides.octave.capture import Capture, Taken
 from pyml.parity.sides.octave.original import Original
 from pyml.parity.sides.octave.process import shared_folder
 

@@ -10,9 +10,8 @@ from pyml.parity.core.errors import ParityError, suggestion
 from pyml.parity.core.matlab import parser, unittests
 from pyml.parity.core.matlab.help_examples import examples_in
 from pyml.parity.core.matlab.lexer import Source
-from pyml.parity.core.target import home_of, is_class
+from pyml.parity.core.target import Entry, home_of, is_class
 from pyml.parity.core.values.literals import octave_literal
-from pyml.parity.sides.octave.capture import Entry
 
 _NAMED_AS_A_TEST = re.compile(r"test.*|.*test", re.IGNORECASE)
 _FIRST_FUNCTION = re.compile(r"function\b(?:[^=\n(]*=)?\s*(\w+)")

@@ -14,7 +14,7 @@ from pyml.parity.core.matlab.guards import guards
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.restorable import restorable
 from pyml.parity.core.model import Draw
-from pyml.parity.core.target import Target, home_of
+from pyml.parity.core.target import Entry, Target, home_of
 from pyml.parity.core.values import Array, Value, cell
 from pyml.parity.core.values.literals import octave_literal
 from pyml.parity.sides.octave.call_log import CallLog
@@ -27,14 +27,6 @@ _GLOBAL = re.compile(r"\bglobal\b([\w \t]+)", re.ASCII)
 # For one function, before the calls to store are chosen from them.
 _LIMITS = {"most_calls": 400, "most_alike": 64, "most_parts": 1200, "most_bytes": 32_000_000}
 _PATIENCE = 120.0
-
-
-class Entry(NamedTuple):
-    """The file of a driver, and the code that starts it."""
-
-    file: Path
-    code: str
-    is_sourced: bool = False  # it must first be read by its path
 
 
 class Taken(NamedTuple):
