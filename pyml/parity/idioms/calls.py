@@ -80,8 +80,7 @@ def results_of(call: Node) -> tuple[str, ...]:
     above = call.parent
     if above is None or above.type != "assignment" or above.children[-1] != call:
         return ()
-    left = above.children[0]
-    targets = left.named_children if left.type == "multioutput_variable" else [left]
+    targets = parser.targets(above)
     return tuple(map(parser.text, targets))
 
 

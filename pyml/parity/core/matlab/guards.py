@@ -49,6 +49,5 @@ def _set_by(statement: Node) -> list[str]:
     """Returns the variables that it sets whole. Their old values must not pass for new ones."""
     if statement.type != "assignment":
         return []
-    left = statement.children[0]
-    targets = left.named_children if left.type == "multioutput_variable" else [left]
+    targets = parser.targets(statement)
     return [parser.text(target) for target in targets if target.type == "identifier"]

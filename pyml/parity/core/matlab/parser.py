@@ -93,6 +93,12 @@ def inside(node: Node, *kinds: str) -> list[Node]:
     return [child for part in parts(node, *kinds) for child in part.named_children]
 
 
+def targets(assignment: Node) -> list[Node]:
+    """Returns what stands left of its `=`: one target, or each of those in `[a, b]`."""
+    left = assignment.children[0]
+    return left.named_children if left.type == "multioutput_variable" else [left]
+
+
 def descendants(node: Node, *kinds: str) -> Iterator[Node]:
     waiting = [node]
     while waiting:

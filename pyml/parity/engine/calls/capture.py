@@ -23,7 +23,7 @@ from pyml.parity.core.target import Entry, Target, home_of, resolve
 from pyml.parity.core.values import Opaque, count_elements, leaves_of, paths
 from pyml.parity.engine.callbacks import subfunctions_of, with_subfunctions
 from pyml.parity.engine.calls.drivers import Driver, drivers_of
-from pyml.parity.engine.calls.folders import ordered
+from pyml.parity.engine.calls.folders import ordered, relative
 from pyml.parity.engine.calls.reach import with_branches
 from pyml.parity.inputs.calls import selection, store
 from pyml.parity.inputs.calls.owners import Owner, owner_of
@@ -191,7 +191,7 @@ def _run(
         for number in run.given_objects:
             summary.left_out[names[number]] = "that hold an object which cannot be restored"
         for number, namesake in run.namesakes.items():
-            summary.namesakes[names[number]] = _relative(shared.folder.resolve(), namesake)
+            summary.namesakes[names[number]] = relative(shared.folder.resolve(), namesake)
         subfunctions = subfunctions_of(None if driver.script else driver.file)
         usable = collections.defaultdict(list)
         for taken in run.calls:
@@ -236,13 +236,8 @@ def _portable(watching: Capture, home: Path, label: str, taken: Taken) -> Captur
             if real is None:
                 changes[path] = Path(text).name
             elif real != Path(text) or real.is_relative_to(home.parent):
-                changes[path] = _relative(home, real) + "/" * text.endswith("/")
+                changes[path] = relative(home, real) + "/" * text.endswith("/")
         elif taken.folder != home and "." in text and os.path.isfile(taken.folder / text):  # noqa: PTH113
-            changes[path] = _relative(home, taken.folder / text)
+            changes[path] = relative(home, taken.folder / text)
     values = paths.replaced(taken.values, changes) if changes else taken.values
     return CapturedCall(values, taken.asked, taken.globals, (), taken.caller, label)
-
-
-def _relative(home: Path, path: Path) -> str:
-    """Returns a path as seen from `home`, with forward slashes."""
-    return Path(os.path.relpath(path, home)).as_posix()

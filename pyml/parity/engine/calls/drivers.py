@@ -12,6 +12,7 @@ from pyml.parity.core.matlab.help_examples import examples_in
 from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.target import Entry, home_of, is_class
 from pyml.parity.core.values.literals import octave_literal
+from pyml.parity.engine.calls.folders import relative
 
 _NAMED_AS_A_TEST = re.compile(r"test.*|.*test", re.IGNORECASE)
 _FIRST_FUNCTION = re.compile(r"function\b(?:[^=\n(]*=)?\s*(\w+)")
@@ -69,7 +70,7 @@ def _named_by(argument: str, home: Path) -> list[Driver]:
 
 def _of_a_file(file: Path, home: Path) -> Driver:
     """Returns the file as a driver; or its examples, if it is a function that takes arguments."""
-    itself = Driver(_label(file, home), home_of(file), file)
+    itself = Driver(relative(home, file), home_of(file), file)
     if Source.read(file).parameters and not _is_test(file):
         return next(_with_examples([file], home), itself)
     return itself
@@ -78,10 +79,10 @@ def _of_a_file(file: Path, home: Path) -> Driver:
 def _of_a_folder(folder: Path, home: Path) -> list[Driver]:
     """Returns the tests in a folder and below it, or else the examples of its functions."""
     files = sorted(file for file in folder.rglob("*.m") if file.is_file())
-    tests = [Driver(_label(file, home), home_of(file), file) for file in files if _is_test(file)]
+    tests = [Driver(relative(home, file), home_of(file), file) for file in files if _is_test(file)]
     if found := tests or [*_with_examples(files, home)]:
         return found
-    raise ParityError(f"{_label(folder, home)} holds no test, and no help text with an example")
+    raise ParityError(f"{relative(home, folder)} holds no test, and no help text with an example")
 
 
 def _is_test(file: Path) -> bool:
@@ -94,7 +95,7 @@ def _is_test(file: Path) -> bool:
 def _with_examples(files: Sequence[Path], home: Path) -> Iterator[Driver]:
     for file in dict.fromkeys(files):
         if script := examples_in(Source.read(file).text):
-            yield Driver(_label(file, home), home_of(file), file, script)
+            yield Driver(relative(home, file), home_of(file), file, script)
 
 
 def _has_only_test_blocks(source: Source) -> bool:
@@ -103,7 +104,3 @@ def _has_only_test_blocks(source: Source) -> bool:
 
 def _parsed(file: Path) -> parser.Parsed:
     return parser.parse_file(file.read_bytes(), file)
-
-
-def _label(path: Path, home: Path) -> str:
-    return Path(os.path.relpath(path, home)).as_posix()

@@ -1,9 +1,15 @@
-"""The order of Octave's path as a driver starts."""
+"""The order of Octave's path as a driver starts, and how a capture names the user's files."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from pyml.parity.core.target import Target, home_of
+
+
+def relative(home: Path, path: Path) -> str:
+    """Returns a path as seen from `home`, with forward slashes."""
+    return Path(os.path.relpath(path, home)).as_posix()
 
 
 def ordered(declared: Sequence[Path], targets: Sequence[Target], start: Path) -> tuple[Path, ...]:

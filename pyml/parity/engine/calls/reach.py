@@ -27,7 +27,7 @@ def with_branches(
     As many are traced as can be afforded, the most unlike first. `work` is what one costs to run.
     """
     marked = list(calls)
-    if len(selection.chosen(calls, work)) == len(distinct(calls)) or work > _WORK:
+    if work > _WORK or len(selection.chosen(calls, work)) == len(distinct(calls)):
         return marked
     places = selection.by_variety(calls)[: max(Effort(work).affordable(_WORK), _FEWEST)]
     names, cases = arranged([calls[p] for p in places], target.source.parameters, lambda _: False)

@@ -186,11 +186,6 @@ class BackwardSlice:
         rest = itertools.islice(filter(is_lacking, firsts), _LATEST)
         return [event for event in (*behind, *rest) if event.site.kind in kinds]
 
-    def is_confirmed(self, statement: SourceStatement) -> bool:
-        """Whether each value that a statement stored is the original's, and not by chance."""
-        own = [e for e in self.case.port.events if e.statement is statement and e.site.writes]
-        return bool(own) and all(map(self._is_confirmed, own))
-
     def is_right(self, statement: SourceStatement) -> bool:
         """Whether it did not run, or gave just what its counterpart did."""
         for event in self.case.port.events:

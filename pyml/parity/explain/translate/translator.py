@@ -369,8 +369,7 @@ def targets_in(statement: SourceStatement) -> list[Any]:
     """Returns the nodes to which a statement of the original assigns."""
     if statement.syntax is None or statement.syntax[1].type != "assignment":
         return []
-    left = statement.syntax[1].children[0]
-    return left.named_children if left.type == "multioutput_variable" else [left]
+    return parser.targets(statement.syntax[1])
 
 
 def _distinct(forms: Iterable[Iterable[Term]]) -> Iterator[Term]:

@@ -79,6 +79,11 @@ class Part:
         """The arrays that were seen, without the empty ones."""
         return [array for array in self.seen if array.size]
 
+    @functools.cached_property
+    def is_constant(self) -> bool:
+        """Whether every call held the same array in its place."""
+        return len(set(map(fingerprint, self.seen))) == 1
+
     @property
     def model(self) -> Array:
         """The array whose properties variations keep: this call's, or else the largest seen.
@@ -229,7 +234,7 @@ def is_editable(part: Part, calls: int) -> bool:
     """Returns whether a part may be changed: it is neither a constant nor the length of another."""
     if part.declared:
         return True
-    is_constant = calls > 1 and len(set(map(fingerprint, part.seen))) == 1
+    is_constant = calls > 1 and part.is_constant
     return not (part.equals or is_constant or part.range.fixed.all())
 
 

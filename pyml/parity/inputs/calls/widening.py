@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyml.parity.core.model import Case
-from pyml.parity.core.values import Array, fingerprint, is_sparse, paths
+from pyml.parity.core.values import Array, is_sparse, paths
 from pyml.parity.inputs.arrays import is_vector, is_whole
 from pyml.parity.inputs.calls import structure
 from pyml.parity.inputs.calls.domain import CallDomain
@@ -56,17 +56,13 @@ def widened(domain: CallDomain, code: CodeFacts) -> Iterator[Widened]:
 
 def _is_a_quantity(part: Part) -> bool:
     """Whether it holds real numbers that are neither a text nor tied to the size of an array."""
-    is_bound = part.equals or part.declared or (part.within and not _is_constant(part))
+    is_bound = part.equals or part.declared or (part.within and not part.is_constant)
     return not (part.is_text or is_bound or is_sparse(part.value) or part.array.dtype.kind == "c")
 
 
 def _may_have_either_sign(part: Part) -> bool:
     """Whether so few numbers were seen that they may share a sign by chance."""
     return sum(array.size for array in part.seen) <= _FEW_NUMBERS
-
-
-def _is_constant(part: Part) -> bool:
-    return len(set(map(fingerprint, part.seen))) == 1
 
 
 def _changed(
@@ -107,7 +103,7 @@ def _with_the_other_sign(part: Part) -> Iterator[Array]:
 
 def _moved(part: Part) -> Iterator[Array]:
     """Yields a number that no call changed as another: a flag flipped, or a count one higher."""
-    if part.array.size == 1 and _is_constant(part):
+    if part.array.size == 1 and part.is_constant:
         if part.array.dtype == bool:
             yield ~part.array
         else:
