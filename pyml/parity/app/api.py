@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from pyml.parity.app.checking import checked
@@ -38,6 +39,7 @@ def check(
     dialect: Dialect = "octave",
     name: str | None = None,
     cover: float | None = None,
+    fresh: bool = False,
 ) -> Result:
     """Run an original in Octave beside its port, and say whether they agree.
 
@@ -71,9 +73,8 @@ def check(
         errors=errors,
         dialect=dialect,
     )
-    return checked(
-        pair, Settings(cases, seed, timeout, recall=seed is None, cover=cover, budget=budget)
-    )
+    settings = Settings(cases, seed, timeout, recall=seed is None, cover=cover, budget=budget)
+    return checked(pair, replace(settings, reuses=not fresh))
 
 
 def assert_parity(original: StrPath, port: Any, *args: Any, **options: Any) -> Result:

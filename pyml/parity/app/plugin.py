@@ -18,6 +18,7 @@ _RESULTS = pytest.StashKey[list["Result"]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("pyml", "Octave-to-Python parity")
     group.addoption("--parity-replay", action="store_true", help="use recordings, with no Octave")
+    group.addoption("--parity-fresh", action="store_true", help="reuse no earlier answer")
     group.addoption("--parity-cases", type=int, metavar="N", help="inputs to compare for each pair")
     group.addoption("--parity-seed", type=int, metavar="S", help="repeat a run exactly")
     group.addoption("--parity-timeout", type=float, metavar="SECONDS", help="limit for one call")
@@ -98,6 +99,7 @@ class PairItem(pytest.Item):
             option.parity_replay,
             cover=option.parity_cover,
             budget=option.parity_budget,
+            reuses=not option.parity_fresh,
         )
         ((_, result),) = _pool(self.config).run([self.pair], settings, task=checked)
         self.user_properties += [("verdict", result.verdict), ("cases", result.cases)]

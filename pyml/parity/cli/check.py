@@ -24,6 +24,7 @@ from pyml.parity.core.model import Dialect, Pair
 @click.option("--called", is_flag=True, help="Only pairs with real calls or declared inputs.")
 @click.option("--changed", is_flag=True, help="Only pairs with a change since they last passed.")
 @click.option("--watch", is_flag=True, help="The same, on each save.")
+@click.option("--fresh", is_flag=True, help="Reuse none of the original's earlier answers.")
 @click.option("--keep", is_flag=True, help="Store each witness with the project's calls.")
 @click.option("--pdb", is_flag=True, help="Debug the port on its witness, where the sides part.")
 @options.effort_options
@@ -53,6 +54,7 @@ def check(
     called: bool,
     changed: bool,
     watch: bool,
+    fresh: bool,
     keep: bool,
     pdb: bool,
     budget: float | None,
@@ -107,6 +109,7 @@ def check(
     settings = replace(
         options.settings_from(cases, seed, timeout),
         replay=replay,
+        reuses=not fresh,
         pictures=bool(html_file),
         budget=budget,
         cover=cover,

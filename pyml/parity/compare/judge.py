@@ -108,12 +108,20 @@ class Judge:
                 self._set_aside(ruling)
         return rulings
 
-    def settle_each(self, rulings: Sequence[Ruling]) -> None:
-        """Probes all the suspects among these together, and changes their rulings in place."""
+    def settle_each(self, rulings: Sequence[Ruling], stages: int | None = None) -> int:
+        """Returns how many stages of probes it took to excuse those suspects that were excused.
+
+        They are probed together, in all the stages or only the first few, and changed in place.
+        """
         unsettled = (ruling for ruling in rulings if ruling.status is Status.SUSPECT)
         suspects = [Suspect(ruling, self.outputs, self.limit) for ruling in unsettled]
-        for stage in range(len(STAGES)):
+        needed = 0
+        for stage in range(stages or len(STAGES)):
+            suspects = [suspect for suspect in suspects if suspect.is_open]
             self.run_stage(suspects, stage)
+            if any(suspect.ruling.is_excused for suspect in suspects):
+                needed = stage + 1
+        return needed
 
     def settle(self, rulings: Sequence[Ruling]) -> Ruling | None:
         """Returns the first ruling that differs, or None if none does.

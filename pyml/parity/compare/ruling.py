@@ -63,6 +63,11 @@ class Ruling:
     steps: Steps | None = None  # printed numbers that are off by one in the last digit
     known: Sequence[Difference] = ()  # those that were set aside, being accepted or found before
 
+    @property
+    def is_excused(self) -> bool:
+        """Whether it is settled that nothing in the trial differs."""
+        return self.status not in (Status.SUSPECT, Status.DIFFERS, Status.UNDECIDED)
+
 
 def worst(
     outputs: Sequence[Output], leaves: Sequence[Leaf], gap: Array, allowed: Array, shown: Array

@@ -1,5 +1,7 @@
 """Files in the user's cache. A check works without them, so no fault in writing one is raised."""
 
+import itertools
+import math
 import pickle
 import shutil
 import tempfile
@@ -24,11 +26,11 @@ def write(target: Path, content: object) -> None:
         Path(new.name).replace(target)
 
 
-def prune(folder: Path, most: int) -> None:
-    """Removes all but the `most` files and folders in it that were changed last."""
+def prune(folder: Path, most: float = math.inf, most_bytes: float = math.inf) -> None:
+    """Removes all but the files and folders in it that were changed last and fit these limits."""
     with tolerated(OSError):  # another check may be removing the same ones
-        for old in sorted(folder.iterdir(), key=lambda each: each.stat().st_mtime)[:-most]:
-            if old.is_dir():
-                shutil.rmtree(old)
-            else:
-                old.unlink()
+        entries = sorted(folder.iterdir(), key=lambda each: -each.stat().st_mtime)
+        totals = itertools.accumulate([each.stat().st_size for each in entries])
+        for count, (old, total) in enumerate(zip(entries, totals, strict=True), 1):
+            if count > most or total > most_bytes:
+                shutil.rmtree(old) if old.is_dir() else old.unlink()

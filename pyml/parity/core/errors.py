@@ -17,6 +17,10 @@ class Undecided(ParityError):
     """Something that a verdict rests on cannot be known, so the verdict is inconclusive."""
 
 
+class Outdated(Exception):
+    """The original no longer gives an answer that was reused, so the check must start again."""
+
+
 class Stalled(Exception):
     """The original hung or crashed on the probe at this place in a batch."""
 

@@ -95,6 +95,7 @@ class Settings:
     cover: float | None = None  # the share of each side's branches, in percent, that a pass needs
     budget: float | None = None  # seconds for the whole of a pair
     tracks: bool = False  # find out which files the verdict rests on
+    reuses: bool = False  # share the original's answers with its last check and its next
     hands_over: bool = False  # give the result its witnesses as cases, to be kept or run again
 
     @property

@@ -47,6 +47,8 @@ def live(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> Iter
     port = Port(subject.fitted(loaded), settings.timeout)
     with contextlib.closing(Original(pair, target, settings.timeout)) as original:
         original.open()
+        if settings.reuses:
+            original.recall_answers()
         captured = store.read(pair)
         has_calls = bool(captured.calls) and subject.is_one_call
         is_unsaid = pair.inputs is None and not len(pair.examples)
@@ -60,6 +62,7 @@ def live(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> Iter
             return _after_real_calls(ready, captured, original) if has_calls else ready
 
         yield interfaces.adjusted(pair, prepared)
+        original.keep_answers()
 
 
 def _on_generated(

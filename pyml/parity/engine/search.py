@@ -1,7 +1,5 @@
 """Runs cases until enough have been compared, and files each one that differs."""
 
-import contextlib
-import gc
 import itertools
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +18,6 @@ from pyml.parity.inputs.feeds import Feed
 _BATCH_SECONDS = 0.7
 _BATCH_BYTES = 32e6
 _FIRST_BATCH = 4
-_COLLECTION_THRESHOLD = 100_000
 _TRIED_BEFORE_GIVING_UP, _MOST_UNJUDGED = 100, 0.9  # cases, and the share that rounding decided
 # With no --cases, a slow original stops at the first of these (seconds, cases) that it passes.
 _TIME_LIMITS = ((15, 50), (60, FEWEST_CASES))
@@ -75,13 +72,12 @@ class CaseSearch:
         """Returns what was seen. All of `first` come before the feed."""
         later = self._batches(feed.blocks(self._ledger.answered), always=False)
         batches = itertools.chain(self._batches([list(first)], always=True), later)
-        with _rare_collections():
-            for batch in batches:
-                self._examine(batch)
-                if self._groups.open:
-                    break
-            if self._groups.open and self._check.settings.every and not self._groups.is_full:
-                self._look_for_more(batches)
+        for batch in batches:
+            self._examine(batch)
+            if self._groups.open:
+                break
+        if self._groups.open and self._check.settings.every and not self._groups.is_full:
+            self._look_for_more(batches)
         self._add_subtle()
         is_whole = feed.whole and not self._groups.open
         return self._ledger.searched(self._wanted, is_whole, self._out_of_time)
@@ -139,18 +135,3 @@ class CaseSearch:
         self._batch = max(1, int(min(size, 100 * len(batch) + self._batch)))
         self._ledger.add(rulings)
         self._check.progress(f"{self._ledger.evidence.compared:,} of {self._wanted:,} cases")
-
-
-@contextlib.contextmanager
-def _rare_collections() -> Iterator[None]:
-    """Makes garbage collection rare, since a batch is many short-lived tuples with no cycles."""
-    usual, *older = gc.get_threshold()
-    # Of searches that overlap in threads, only the one that raises the threshold restores it.
-    raises = 0 < usual < _COLLECTION_THRESHOLD
-    if raises:
-        gc.set_threshold(_COLLECTION_THRESHOLD)
-    try:
-        yield
-    finally:
-        if raises:
-            gc.set_threshold(usual, *older)

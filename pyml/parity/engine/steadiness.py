@@ -21,7 +21,9 @@ def disagreement_with_itself(
     """Returns how the original contradicts itself when these cases run again; empty if it does not.
 
     Where nothing in its code suggests that it could, two cases will do, and none if they are huge.
+    This also tests the answers that were reused from an earlier check.
     """
+    request = replace(request, afresh=True)
     if not original.target.may_be_unsteady:
         trials = trials[:2]
         if count_elements([(t.case.values, t.original.values) for t in trials]) > _HUGE:
@@ -38,6 +40,7 @@ def disagreement_with_itself(
     for problem, expected, outcomes in reruns:
         for trial, outcome in zip(expected, outcomes, strict=True):
             if (changed := _changed(request, trial.original, outcome)) is not None:
+                original.distrust()
                 given = assignments(request.names, trial.case.values)
                 reason = f"the original disagrees with itself: it {problem}, for {given}"
                 return reason + f". What changes is {', '.join(_parts(changed))}" * bool(changed)
@@ -49,6 +52,7 @@ def unsteady_parts(original: LiveReference, request: Request, cases: Sequence[Ca
 
     It returns none if to ignore those would leave nothing to compare.
     """
+    request = replace(request, afresh=True)
     runs = zip(original.run(cases, request), original.run(cases, request), strict=True)
     parts = _parts(
         path for first, second in runs for path in _changed(request, first, second) or ()

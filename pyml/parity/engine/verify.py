@@ -8,10 +8,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyml.parity.core import budget, steps
+from pyml.parity.core import budget, garbage, steps
 from pyml.parity.core.accepted import Draft, Signature
 from pyml.parity.core.budget import OutOfBudget
-from pyml.parity.core.errors import ParityError, Undecided, reason_of, tolerated
+from pyml.parity.core.errors import Outdated, ParityError, Undecided, reason_of, tolerated
 from pyml.parity.core.model import (
     DEFAULT_TIMEOUT,
     Counterexample,
@@ -128,7 +128,11 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     witnesses: tuple[WitnessCase, ...] = ()
     stand_ins: Sequence[str] = ()
     try:
-        with budget.spending(settings.seconds), steps.recorded() as skipped:
+        with (
+            budget.spending(settings.seconds),
+            steps.recorded() as skipped,
+            garbage.rarely_collected(),
+        ):
             progress("loading")
             target = target_of(pair)
             if settings.replay:
@@ -160,6 +164,8 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
                     if target.modern and (instruments := ready.reference.instruments):
                         run = {parsed.file for parsed in instruments.files_in_use()}
                 times = timing.measured(ready) if settings.explain else None
+    except Outdated:
+        return verify(pair, replace(settings, reuses=False), progress)
     except OutOfBudget:
         phase = "comparing" if ready else "its inputs were being prepared"
         reason = f"its budget of {settings.seconds:g} s ran out while {phase}"
@@ -246,7 +252,7 @@ def _agrees(settings: Settings, pair: Pair, known: frozenset[Signature]) -> bool
     """Returns whether a quick check agrees, but for the known differences. It tests advice."""
     quick = replace(settings, recall=False, pictures=False, explain=False, tracks=False)
     quick = replace(quick, hands_over=False, every=False, known=known, budget=budget.left())
-    result = verify(pair, quick)
+    result = verify(pair, replace(quick, reuses=False))
     return result.verdict == "agree" or result.reason == proposals.ONLY_ASSUMED
 
 

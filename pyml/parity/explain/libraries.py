@@ -4,6 +4,7 @@ import ast
 import copy
 import functools
 import importlib
+import re
 import types
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -23,6 +24,12 @@ def saturate(x, dtype):
     """Convert to an integer type as MATLAB does, stopping at its limits."""
     return np.clip(x, np.iinfo(dtype).min, np.iinfo(dtype).max).astype(dtype)''',
 }
+
+
+def may_need(text: str, known: Collection[str]) -> bool:
+    """Returns whether a piece of code names a module or a helper that is not known."""
+    words = re.findall(r"\w+", text)
+    return any((word in MODULES or word in HELPERS) and word not in known for word in words)
 
 
 def needed_by(code: ast.AST, known: Collection[str]) -> tuple[list[str], list[str]]:

@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import Any
 
 from pyml.parity.core import notebook
-from pyml.parity.explain.libraries import needed_by
+from pyml.parity.explain.libraries import may_need, needed_by
 from pyml.parity.explain.routine import Routine
 from pyml.parity.sides.port.instrument import Definition, Function, compiled
 
@@ -117,15 +117,18 @@ class Patch:
     @cached_property
     def _needs(self) -> tuple[list[str], list[str]]:
         """The imports and the helpers that the file must gain."""
-        named = {node.id for node in ast.walk(self.old) if isinstance(node, ast.Name)}
-        return needed_by(self.tree(), {*named, *self.routine.scope, *self.routine.variables})
+        known = self.routine.names_known_in(self.old)
+        if not any(may_need(text, known) for *_, text in self.splices):
+            return [], []  # as for most edits, whose trees then need no walk
+        return needed_by(self.tree(), known)
 
     @cached_property
     def _at_import(self) -> types.CodeType:
-        tree, statements = self.tree(), [*itertools.chain(*self._needs)]
-        if isinstance(tree, ast.Assign):
-            statements.append(ast.unparse(tree))
+        statements = [*itertools.chain(*self._needs)]
+        if isinstance(self.old, ast.Assign):
+            statements.append(ast.unparse(self.tree()))
         elif any(start < self._body_start for start, *_ in self.splices):
+            tree = self.tree()
             if not self.routine.is_plain(tree.args):
                 raise PermissionError
             for argument in ast.walk(tree.args):

@@ -24,6 +24,7 @@ class Routine:
         self.function, self.node, self.file = definition.function, definition.node, definition.file
         self.text = definition.source.encode()  # of the whole file
         self.code = definition.function.__code__
+        self._known: dict[ast.AST, set[str]] = {}
 
     @cached_property
     def scope(self) -> dict[str, Any]:
@@ -33,6 +34,13 @@ class Routine:
     @property
     def variables(self) -> Sequence[str]:
         return (*self.code.co_varnames, *self.code.co_cellvars)
+
+    def names_known_in(self, code: ast.AST) -> set[str]:
+        """Returns the names that an edit of this function or constant can use without an import."""
+        if code not in self._known:
+            named = {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
+            self._known[code] = {*named, *self.scope, *self.variables}
+        return self._known[code]
 
     @cached_property
     def module(self) -> ast.Module:

@@ -20,7 +20,7 @@ _MODES = {True: (0x800, 0x400000, 0x200), False: (0x400, 0x800000, 0x100)}
 class OctavePi(OctaveChannel):
     """Gives each call its own pi."""
 
-    name = "pi"
+    name, is_reusable = "pi", False
 
     def __init__(self, values: Array) -> None:
         self._values = values

@@ -42,6 +42,9 @@ class Usage:
     written: set[str] = field(default_factory=set)  # or deleted; named from the project's folder
     unwatched: set[Path] = field(default_factory=set)  # compiled code or a program may have read
 
+    def __or__(self, other: "Usage") -> "Usage":
+        return Usage(*(own | vars(other)[name] for name, own in vars(self).items()))
+
     def without(self, folders: Sequence[Path]) -> "Usage":
         """Less the files in these folders, such as those of a library."""
         starts = tuple(os.path.join(folder, "") for folder in folders)

@@ -66,6 +66,9 @@ class LiveReference(Reference, Protocol):
     ) -> list[tuple[Value, ...] | None]:
         """Returns the `wanted` variables after each row's `let`s; None where a `where` fails."""
 
+    def distrust(self) -> None:
+        """Discards its answers from earlier checks. Raises Outdated if any has been reused."""
+
     def load(self, file: Path) -> Value:
         """Returns the variables in a .mat file, as a struct."""
 

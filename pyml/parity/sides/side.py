@@ -27,6 +27,7 @@ class OctaveChannel(Channel):
     """
 
     careful = False  # whether calls must run one by one, which also gives it their printed text
+    is_reusable = True  # whether what it sees follows from a case and its settings alone
     rewritings: tuple[Rewriting, ...] = ()  # with any, the batch runs on a private copy
     afterwards: tuple[Rewriting, ...] = ()  # made on the text that all channels' rewritings give
 
@@ -92,6 +93,7 @@ class Request:
     plots: bool = False  # the original has been seen to plot, so the port is likely to
     as_matlab: bool = False  # MATLAB's documented answers are wanted, whatever the pair's dialect
     keep_state: bool = False  # only the first case starts afresh
+    afresh: bool = False  # the original is to run, even if an earlier check has its answers
     # Seconds for a call that may lie outside the user's domain. No fault on it is the user's:
     # one that hangs or crashes Octave raises Stalled.
     probe: float | None = None

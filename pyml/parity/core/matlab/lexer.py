@@ -5,10 +5,11 @@ is stale, so it must not lose words in syntax that a MATLAB grammar rejects.
 """
 
 import functools
+import itertools
 import math
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -131,13 +132,18 @@ def _without_comment(token: re.Match[str]) -> str:
     return "" if token["comment"] else token[0]
 
 
+def code_files(folder: Path, suffixes: Sequence[str] = (".m",)) -> list[Path]:
+    """Returns the files that Octave can run with this folder on its path."""
+    patterns = itertools.product(suffixes, ("*", "private/*", "[+@]*/**/*"))
+    return [file for suffix, place in patterns for file in sorted(folder.glob(place + suffix))]
+
+
 def reachable(start: Iterable[Source], folders: Iterable[Path]) -> dict[Path, Source]:
     """Every .m file in the folders whose name appears in `start` or in a file found so."""
     files: dict[str, list[Path]] = {}
     for folder in folders:
-        for pattern in ("*.m", "private/*.m", "[+@]*/**/*.m"):
-            for file in sorted(folder.glob(pattern)):
-                files.setdefault(file.stem, []).append(file)
+        for file in code_files(folder):
+            files.setdefault(file.stem, []).append(file)
     found: dict[Path, Source] = {}
     waiting = list(start)
     while waiting:

@@ -3,6 +3,7 @@
 `sum(X, "all")` becomes `pyml_sum(X, "all")`. Any other call of `sum` stays Octave's own.
 """
 
+import functools
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -55,13 +56,18 @@ def needed_on(octave: str, has_datatypes: bool) -> frozenset[str]:
     )
 
 
-def named_in(source: Source) -> set[str]:
+@functools.lru_cache(maxsize=2048)
+def named_in(source: Source) -> frozenset[str]:
     """Returns the functions whose calls here may need a stand-in. It spares most files a parse."""
-    return {name for name in source.words & LACKS.keys() if _may_need(LACKS[name], source)}
+    if not (names := source.words & LACKS.keys()):
+        return frozenset()
+    called = names.intersection(re.findall(r"(\w+)\s*\(", source.code))
+    options = {word.lower() for word in re.findall(r"""['"](\w+)(?=['"])""", source.code)}
+    return frozenset(name for name in called if _may_need(LACKS[name], source, options))
 
 
-def _may_need(lack: Lack, source: Source) -> bool:
-    if lack.most is not None or not lack.words.isdisjoint(source.words):
+def _may_need(lack: Lack, source: Source, options: Collection[str]) -> bool:
+    if lack.most is not None or not lack.words.isdisjoint(options):
         return True
     return lack.dimension is not None and bool(re.search(r"(\d\s*\]|:\s*\d)\s*\)", source.code))
 

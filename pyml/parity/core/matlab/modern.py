@@ -91,6 +91,11 @@ def _makes_strings(source: Source) -> bool:
     return bool(_MAKES_STRINGS.search(_QUOTED.sub(lambda quoted: quoted[0][0], source.code)))
 
 
+@functools.lru_cache(maxsize=2048)
+def _may_be_modern(source: Source) -> bool:
+    return bool(_MAY_BE_MODERN.search(_QUOTED.sub("''", source.code)))
+
+
 def _parsed(sources: Sources) -> Iterator[Parsed]:
     for file, source in sources.items():
         yield parser.parse_file(file.read_bytes() if file else source.text.encode(), file)
@@ -121,7 +126,7 @@ def _edits(parsed: Parsed, rewriting: Modernising) -> dict[str, list[Edit]]:
     elif flow:
         quoted = strings.AsText(parsed, flow, _is_written_for_matlab(parsed)).edits()
     has_functions = source.is_script and "function" in source.words
-    if not (quoted or has_functions or _MAY_BE_MODERN.search(source.code)):
+    if not (quoted or has_functions or _may_be_modern(source)):
         return {}
     named = [] if _is_written_for_octave(source) else list(_name_equals_value(parsed))
     blocks = validation.edits(parsed, [*named, *quoted], rewriting.has_objects)

@@ -24,13 +24,15 @@ _OWN = (
 def restorable(parsed: Parsed) -> Iterator[Edit]:
     """Yields the edits for a classdef or for the constructor of an old-style class."""
     file = parsed.file
-    if not (file and parsed.ok):
+    is_classdef = b"classdef" in parsed.data
+    is_constructor = file is not None and file.parent.name == f"@{file.stem}"
+    if not (file and (is_classdef or is_constructor) and parsed.ok):
         return
-    if b"classdef" in parsed.data:
+    if is_classdef:
         for node in parser.descendants(parsed.root, "class_definition"):
             yield from _of_classdef(parsed, node, file.stem)
     # Skipping a constructor that ranks its class would change which methods are called.
-    if file.parent.name == f"@{file.stem}" and not re.search(rb"(sup|inf)eriorto", parsed.data):
+    if is_constructor and not re.search(rb"(sup|inf)eriorto", parsed.data):
         for function in parser.parts(parsed.root, "function_definition")[:1]:
             for made in _header(function).returns[:1]:
                 given = f"pyml_restoring('fields'){{1}}, '{file.stem}'"

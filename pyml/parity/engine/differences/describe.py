@@ -114,16 +114,23 @@ class _Describer:
         return judge_of(self._check.ready.judge, signature)
 
     def _drop_rounding(self, signature: Signature, group: CaseGroup) -> None:
-        """Probes presumed cases, the oddest first, for as long as some prove to be rounding."""
+        """Probes presumed cases, the oddest first, for as long as some prove to be rounding.
+
+        A case that does differ takes every probe, so a round stops at the stage that the last
+        round needed, and what is left of it stays presumed.
+        """
         if any(member.ruling for member in group.members) and self._check.ready.effort.is_slow:
             return
         presumed = [member for member in group.members if not member.ruling]
         if len(group.members) < conditions.NEARLY_ALL * len(self._trials):
             presumed = self._oddest_first(presumed)
-        size = _FIRST_ROUND
+        size, stages, judge = _FIRST_ROUND, None, self._judge(signature)
         del presumed[max(self._affordable(_CALLS_TO_CONFIRM), 1) :]
         while batch := presumed[:size]:
-            excused = self._excused(batch, self._judge(signature))
+            rulings = judge.rule([member.trial for member in batch])
+            stages = judge.settle_each(rulings, stages) or 1
+            excused = {id(m) for m, r in zip(batch, rulings, strict=True) if r.is_excused}
+            _confirm(batch, rulings)
             group.members = [member for member in group.members if id(member) not in excused]
             presumed, size = presumed[size:] if excused else [], 4 * size
 
@@ -137,15 +144,6 @@ class _Describer:
             return next((count for trait, count in common if trait not in traits[id(member)]), 0)
 
         return sorted(members, key=oddness, reverse=True)
-
-    def _excused(self, members: Sequence[Member], judge: Judge) -> set[int]:
-        """Probes these cases, and returns the identities of those that rounding explains."""
-        rulings = judge.rule([member.trial for member in members])
-        judge.settle_each(rulings)
-        for member, ruling in zip(members, rulings, strict=True):
-            member.ruling = ruling if ruling.status is Status.DIFFERS else None
-        pairs = zip(members, rulings, strict=True)
-        return {id(m) for m, r in pairs if r.status not in (Status.DIFFERS, Status.UNDECIDED)}
 
     def _graded(self, found: Found, grader: Grader, is_universal: bool) -> Found | None:
         """Returns the difference with its severity and its witness; None if no case is certain."""
@@ -167,8 +165,15 @@ class _Describer:
 
     def _is_certain(self, member: Member, judge: Judge) -> bool:
         if not member.ruling:
-            self._excused([member], judge)
+            judge.settle_each(rulings := judge.rule([member.trial]))
+            _confirm([member], rulings)
         return member.ruling is not None
+
+
+def _confirm(members: Sequence[Member], rulings: Sequence[Ruling]) -> None:
+    """Gives each case its ruling, if that is that it differs."""
+    for member, ruling in zip(members, rulings, strict=True):
+        member.ruling = ruling if ruling.status is Status.DIFFERS else None
 
 
 def judge_of(judge: Judge, signature: Signature) -> Judge:

@@ -17,8 +17,9 @@ from pyml.parity.core.model import Draw
 from pyml.parity.core.target import Entry, Target, home_of
 from pyml.parity.core.values import Array, Value, cell
 from pyml.parity.core.values.literals import octave_literal
+from pyml.parity.sides.octave.answers import draw_of
 from pyml.parity.sides.octave.call_log import CallLog
-from pyml.parity.sides.octave.original import NO_GRAPHICS, Original, draw_of
+from pyml.parity.sides.octave.original import NO_GRAPHICS, Original
 from pyml.parity.sides.octave.process import OctaveFault
 from pyml.parity.sides.octave.session import one_line
 

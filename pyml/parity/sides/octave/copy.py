@@ -5,22 +5,23 @@ stay on the path behind the copy, so all else is still found.
 """
 
 import functools
+import hashlib
 import os
-import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyml.parity.core.matlab import parser, rewrite
+from pyml.parity.core.matlab.lexer import Source
 from pyml.parity.core.matlab.parser import Parsed
 from pyml.parity.core.matlab.restorable import restorable
 from pyml.parity.core.matlab.rewrite import Edit, Rewriting, SourceMap
 from pyml.parity.core.target import Target, home_of
 from pyml.parity.sides.octave.process import shared_folder
 
+SCRATCH_PREFIX = "pyml-copy-"
 _LOCATORS = ("mfilename", "which")
-_LOCATES = re.compile("|".join(_LOCATORS).encode())
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Copy:
     file: Path | None
     folders: tuple[Path, ...] = ()
     homes: tuple[Path, ...] = ()  # the user's folder for which each of those stands
+    digest: str = ""  # of the rewritten files
 
 
 class Copies:
@@ -125,11 +127,12 @@ class Copies:
             if (mirror := _within(mirrors, folder / "_").parent).is_dir()
         }
         mirrors = private | mirrors
-        return Copy(code, file, tuple(mirrors.values()), tuple(mirrors))
+        digest = hashlib.sha256(b"\0".join(os.fsencode(f) + b"\0" + files[f] for f in files))
+        return Copy(code, file, tuple(mirrors.values()), tuple(mirrors), digest.hexdigest())
 
     def _write(self, files: dict[Path, bytes]) -> dict[Path, Path]:
         self._scratch = self._scratch or tempfile.TemporaryDirectory(
-            "", "pyml-copy-", shared_folder()
+            "", SCRATCH_PREFIX, shared_folder()
         )
         root = Path(self._scratch.name).resolve() / str(len(self._made))
         homes = dict.fromkeys([*self._target.folders, *map(home_of, files)])
@@ -139,7 +142,9 @@ class Copies:
         for file, data in (_companions(files) | files).items():
             path = _within(mirrors, file)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_edited(data, file, (_at_home,)) if _LOCATES.search(data) else data)
+            source = self._target.files.get(file) or Source.of(data.decode(errors="replace"))
+            locates = not source.words.isdisjoint(_LOCATORS)
+            path.write_bytes(_edited(data, file, (_at_home,)) if locates else data)
         for home, mirror in mirrors.items():
             (mirror / "pyml-home").write_bytes(os.fsencode(home))
         return mirrors

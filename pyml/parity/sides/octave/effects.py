@@ -31,7 +31,7 @@ class OctaveWork(OctaveChannel):
 class OctaveClock(OctaveChannel):
     """The seconds that a call took, by Octave's own clock."""
 
-    name, careful = "clock", True
+    name, careful, is_reusable = "clock", True, False
 
     def read(self, raw: Value) -> float:
         return float(raw.item())
@@ -40,7 +40,7 @@ class OctaveClock(OctaveChannel):
 class OctaveFiles(OctaveChannel):
     """After each call Octave has `set_aside` run, before the next call's start undoes the files."""
 
-    name, careful = "files", True
+    name, careful, is_reusable = "files", True, False
 
     def read(self, raw: Value) -> Any:
         data = Path(raw).read_bytes()

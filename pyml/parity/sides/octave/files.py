@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from pyml.parity.core.errors import ParityError
-from pyml.parity.core.matlab.lexer import Source
+from pyml.parity.core.matlab.lexer import Source, code_files
 from pyml.parity.core.values import Value, cell, wire
 from pyml.parity.sides import programs
 from pyml.parity.sides.folder import WorkFolder
+from pyml.parity.sides.octave.copy import SCRATCH_PREFIX
 from pyml.parity.sides.octave.effects import set_aside
 
 _GLUE = Path(__file__).parent / "glue"
@@ -198,7 +199,7 @@ def code_run(usage: dict[str, Any], clears: bool) -> set[Path]:
 
     Of a class, and of whatever `clear all` has removed, Octave keeps only the name.
     """
-    loaded = {Path(file) for file in usage["files"].flat if "pyml-copy-" not in file}
+    loaded = {Path(file) for file in usage["files"].flat if SCRATCH_PREFIX not in file}
     own = tuple(map(str, library(usage)))
     loaded = {file for file in loaded if not str(file).startswith(own)}
     names = {name.replace(".", "/") for name in usage["names"].flat}
@@ -206,11 +207,10 @@ def code_run(usage: dict[str, Any], clears: bool) -> set[Path]:
     named = {
         file
         for folder in folders
-        for pattern in ("*.m", "private/*.m", "@*/*.m", "+*/**/*.m")
-        for file in folder.glob(pattern)
+        for file in code_files(folder)
         if {file.stem, file.relative_to(folder).as_posix()[:-2].replace("+", "")} & names
     }
-    sources = {file: Source.read(file) for file in named if "pyml-copy-" not in str(file)}
+    sources = {file: Source.read(file) for file in named if SCRATCH_PREFIX not in str(file)}
     return loaded | {
         file for file, source in sources.items() if clears or "classdef" in source.words
     }

@@ -1,7 +1,7 @@
 """What can be learnt of a live original by running edited copies of its files."""
 
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,25 +12,26 @@ from pyml.parity.core.model import Case, Dialect
 from pyml.parity.core.target import Target
 from pyml.parity.sides.octave.branches import OctaveBranches
 from pyml.parity.sides.octave.copy import Copies
-from pyml.parity.sides.octave.session import Session
 
 if TYPE_CHECKING:
     from pyml.parity.sides.octave.divergences import MatlabAnswers
 
-_FEW_FILES = 8  # so few that all count as in use, which spares asking Octave
+FEW_FILES = 8  # so few that all count as in use, which spares asking Octave
 
 
 class OctaveInstruments:
-    def __init__(self, target: Target, copies: Copies, session: Session, dialect: Dialect) -> None:
-        self._target, self._copies, self._session = target, copies, session
+    def __init__(
+        self, target: Target, copies: Copies, files_run: Callable[[], set[Path]], dialect: Dialect
+    ) -> None:
+        self._target, self._copies, self._files_run = target, copies, files_run
         self.dialect = dialect
         self.version = ""  # of Octave, once it is open
 
     def files_in_use(self, and_named: bool = False) -> list[Parsed]:
         target, every = self._target, self._copies.parsed()
-        if len(every) <= _FEW_FILES:
+        if len(every) <= FEW_FILES:
             return every
-        run = self._session.functions_run(clears="clear" in target.words)
+        run = {file.stem for file in self._files_run()}
         run |= {target.file.stem} if target.file else target.source.words
         if and_named:
             run = run.union(*(s.words for file, s in target.files.items() if file.stem in run))

@@ -1,42 +1,39 @@
 """An original in a live Octave: cases in, outcomes out."""
 
 import contextlib
-import itertools
+import math
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from pyml.parity.core.errors import ParityError, Stalled, suggestion
-from pyml.parity.core.matlab.lexer import Source
+from pyml.parity.core import budget
+from pyml.parity.core.errors import ParityError, Stalled, suggestion, tolerated
 from pyml.parity.core.matlab.rewrite import Rewriting
-from pyml.parity.core.model import DEFAULT_TIMEOUT, Case, Draw, Outcome, Pair, many
+from pyml.parity.core.model import DEFAULT_TIMEOUT, Case, Outcome, Pair, many
 from pyml.parity.core.spec import Derivation
 from pyml.parity.core.target import Target, resolve
-from pyml.parity.core.values import OMITTED, Array, Value, cell, passed
+from pyml.parity.core.values import Value
 from pyml.parity.core.values.literals import assignments, octave_literal
 from pyml.parity.sides.conventions import compared_of
 from pyml.parity.sides.folder import Usage
+from pyml.parity.sides.octave.answers import Answers, rows_of
 from pyml.parity.sides.octave.callbacks import Callbacks
 from pyml.parity.sides.octave.copy import Copies
 from pyml.parity.sides.octave.effects import OctaveClock, OctaveFiles, OctavePrinted, OctaveWork
+from pyml.parity.sides.octave.fields import Fields
 from pyml.parity.sides.octave.figures.channels import OctaveFigures, OctavePictures
-from pyml.parity.sides.octave.instruments import OctaveInstruments
+from pyml.parity.sides.octave.instruments import FEW_FILES, OctaveInstruments
 from pyml.parity.sides.octave.obstacles import Obstacles
-from pyml.parity.sides.octave.playing import OctaveArguments, OctavePlayer
+from pyml.parity.sides.octave.playing import OctaveArguments
 from pyml.parity.sides.octave.process import OctaveFault
 from pyml.parity.sides.octave.raised import Raised
-from pyml.parity.sides.octave.session import Reply, Session, installed, one_line, plain
+from pyml.parity.sides.octave.reuse.memory import SECONDS_PER_CASE, AnswerMemory, Batch
+from pyml.parity.sides.octave.reuse.store import AnswerStore
+from pyml.parity.sides.octave.session import Reply, Session, installed, one_line
 from pyml.parity.sides.octave.supplies import STAND_INS, Supplies
 from pyml.parity.sides.side import OctaveChannel, Request
 
-# Code with one of these words can change what a later call does, so cases run one by one.
-_LASTING = frozenset(
-    {"global", "persistent", "format", "fclose", "clear", "clearvars", "cd", "chdir"}
-    | {"addpath", "rmpath", "restoredefaultpath", "evalin", "assignin"}
-)
 # What these do cannot be undone, so their Octave serves no other pair.
 _INDELIBLE = frozenset(
     {"mlock", "setenv", "putenv", "atexit", "autoload", "svd_driver", "fftw", "spparms", "groot"}
@@ -65,7 +62,9 @@ class Original:
     """The one `LiveReference` there is. sides/reference.py says what each member is for."""
 
     def __init__(self, pair: Pair, target: Target, timeout: float, reusable: bool = True) -> None:
-        self._reusable = reusable
+        self._pair, self._reusable = pair, reusable
+        self._memory: AnswerMemory | None = None
+        self._loaded: set[Path] = set()
         self.target = target
         self.draws = False  # whether it has been seen to draw random numbers
         self.let_draws = False
@@ -79,22 +78,24 @@ class Original:
         self._can_draw: bool | None = None
         self._derived_any = False
         self._may_go_together = True
-        self._lasting = not _LASTING.isdisjoint(target.words)
-        self._fresh = target.starts_afresh
-        self._player = OctavePlayer(target)
-        self._common = {"setup": pair.setup, "folder": str(pair.folder.resolve())}
+        self._fields = Fields(pair, target)
         opening = {
-            **self._common,
-            "code": self._player.code(self.copies.base.code, ()),
+            **self._fields.common,
+            "code": self._fields.player.code(self.copies.base.code, ()),
             "file": str(self.copies.base.file or ""),
             "copy": list(map(str, self.copies.base.folders)),
             "folders": list(map(str, target.folders)),
             "names": [file.stem for folder in target.folders for file in folder.glob("*.m")],
         }
         self.supplies = Supplies(target, pair.packages, self._obstacles.off_path)
-        self.session = Session(opening, timeout, self.supplies)
+        # Of a function that was cleared Octave keeps only the name, even from pair to pair.
+        self._clears = self._fields.has_classes or not target.words.isdisjoint(
+            {"clear", "persistent"}
+        )
+        needs_unused = self._clears and len(target.sources) > FEW_FILES
+        self.session = Session(opening, timeout, self.supplies, needs_unused)
         self.handle_calls = Callbacks(target, lambda: Session(opening, timeout, self.supplies))
-        self.instruments = OctaveInstruments(target, self.copies, self.session, pair.dialect)
+        self.instruments = OctaveInstruments(target, self.copies, self._files_run, pair.dialect)
 
     def open(self) -> None:
         try:
@@ -112,10 +113,35 @@ class Original:
         self.copies.close()
 
     def usage(self) -> Usage:
-        return self.session.usage(clears="clear" in self.target.words)
+        usage = self.session.usage(clears="clear" in self.target.words)
+        return usage | self._memory.usage if self._memory else usage
 
     def stand_ins(self) -> list[str]:
-        return self.session.stand_ins_run()
+        return self.supplies.stand_ins_among(self._files_run()) if self.supplies.folders else []
+
+    def recall_answers(self) -> None:
+        """From now on, spares Octave the calls that it answered in this pair's last check."""
+        store = AnswerStore(self._pair, self.target)
+        self._memory = AnswerMemory(store, self.session, self._files_loaded)
+
+    def keep_answers(self) -> None:
+        """Leaves the answers so far to the pair's next check, if it is to have them."""
+        if self._memory:
+            with budget.spending(math.inf), tolerated(ParityError, OSError):
+                self._memory.write(self.usage)
+
+    def distrust(self) -> None:
+        if self._memory:
+            self._memory.distrust()
+
+    def _files_run(self) -> set[Path]:
+        return self._memory.files_run() if self._memory else self._files_loaded()
+
+    def _files_loaded(self) -> set[Path]:
+        """Returns the files that Octave itself has run, with the user's own for each copy."""
+        loaded = self.session.files_run(self._clears)
+        self._loaded |= {Path(self.copies.as_users(str(file))) for file in loaded}
+        return set(self._loaded)
 
     @property
     def preamble(self) -> list[str]:
@@ -164,8 +190,7 @@ class Original:
         if as_matlab and (matlab := self.instruments.matlab.channel(cases)).in_use:
             channels.append(matlab)
         try:
-            fields = self._fields(cases, request, channels)
-            reply = self._ask(fields, len(cases), request, meanwhile)
+            answers = self._answers(cases, request, channels, meanwhile)
         except OctaveFault as fault:
             if fault.call is None or fault.call >= len(cases):
                 raise
@@ -173,35 +198,68 @@ class Original:
                 raise Stalled(fault.call) from None
             given = assignments(request.names, cases[fault.call].values)
             raise ParityError(f"{fault} for {given}") from None
-        problems = reply["problems"].tolist()
-        plotted = reply.get("plotted") or any(NO_GRAPHICS.search(p[1]) for p in problems)
-        if plotted and not self.plots:
+        if _has_plotted(answers) and not self.plots:
             self.enable_graphics()
             return self.run(cases, request)
-        if reply.get("drew"):
+        if answers.drew:
             self.draws = True
             return self.run(cases, request)
         if not request.probe and not request.channels:
-            self.seconds_per_case = float(reply["seconds"].item()) / len(cases) + 1e-9
-            self.bytes_per_case = self.session.exchanged_bytes / len(cases)
-        outcomes = self._outcomes(reply, len(cases), request)
+            self.seconds_per_case = answers.seconds / len(cases) + 1e-9
+            self.bytes_per_case = answers.size / len(cases)
+        outcomes = self._outcomes(answers, request)
         if request.conventions:
             outcomes = [compared_of(request.conventions, request.roots, o) for o in outcomes]
-        for number, problem in zip(reply["failed"].astype(int).flat, problems, strict=True):
-            outcome = self._raised.outcome(*problem)._replace(draws=outcomes[number - 1].draws)
-            outcomes[number - 1] = outcome
+        for place, problem in answers.problems.items():
+            outcomes[place] = self._raised.outcome(*problem)._replace(draws=outcomes[place].draws)
             undefined = self.target.is_script and _UNDEFINED.match(" ".join(problem[:2]))
             if undefined and undefined[1] in request.names and not request.probe:
                 raise _cleared(request)
         if not request.probe:
             self._obstacles.check(outcomes)
         if channels:
-            seen = _rows(reply["seen"], len(cases))
             outcomes = [
                 outcome.with_channels({c.name: c.read(r) for c, r in zip(channels, raw)}, compared)  # noqa: B905
-                for outcome, raw in zip(outcomes, seen, strict=True)
+                for outcome, raw in zip(outcomes, answers.seen, strict=True)
             ]
         return list(map(matlab.unless_unknown, outcomes)) if as_matlab else outcomes
+
+    def _answers(
+        self,
+        cases: Sequence[Case],
+        request: Request,
+        channels: Sequence[OctaveChannel],
+        meanwhile: Callable[[], None] | None,
+    ) -> Answers:
+        """Returns Octave's answers, of which its last check may have some."""
+        copy = self.copies.rewritten(
+            tuple(r for channel in channels for r in channel.rewritings),
+            tuple(r for channel in channels for r in channel.afterwards),
+        )
+        shared = self._fields.shared(cases[0].forms, request, channels, copy)
+        is_watched = self.draws or self.plots
+
+        def from_octave(some: Sequence[Case], meanwhile: Callable[[], None] | None) -> Answers:
+            fields = shared | self._fields.of_cases(some, request, channels, copy, is_watched)
+            reply = self._ask(fields, len(some), request, meanwhile)
+            return Answers.read(reply, len(some), self.session.exchanged_bytes)
+
+        if not self._memory:
+            return from_octave(cases, meanwhile)
+        if len(cases) >= _FEWEST_TOGETHER and 0 < self.seconds_per_case < SECONDS_PER_CASE:
+            self._memory.pass_by()
+            return from_octave(cases, meanwhile)
+        is_reusable = not (request.afresh or request.keep_state)
+        batch = Batch(
+            cases,
+            shared,
+            copy,
+            self.draws,
+            is_reusable and all(channel.is_reusable for channel in channels),
+            from_octave,
+            lambda answers: not answers.drew and (self.plots or not _has_plotted(answers)),
+        )
+        return self._memory.answers(batch, meanwhile)
 
     def _ask(
         self,
@@ -225,7 +283,8 @@ class Original:
                 if not self.writes:
                     return reply
             self._may_go_together = False
-        patience = min(request.probe or self._timeout, self._timeout)
+        patience = (request.probe or self._timeout) + (self._memory.slowest if self._memory else 0)
+        patience = min(patience, self._timeout)
         return self.session.ask("run", fields | {"together": 0}, meanwhile, patience)
 
     def enable_graphics(self) -> bool:
@@ -245,16 +304,9 @@ class Original:
         streams: Sequence[int],
         wanted: Sequence[str],
     ) -> list[tuple[Value, ...] | None]:
-        names = list(names)
-        steps = [_step(derivation, names) for derivation in derivations]
-        request = {
-            **self._common,
-            "steps": steps,
-            "columns": [*_columns(rows)] if rows[0] else [cell([], (0, len(rows)))],
-            "streams": np.array([streams], float),
-            "wanted": np.array([[names.index(name) + 1 for name in wanted]], float),
-        }
-        reply = self.session.ask("derive", request)
+        reply = self.session.ask(
+            "derive", self._fields.deriving(derivations, names, rows, streams, wanted)
+        )
         kept = reply["kept"].ravel().tolist()
         self._derived_any |= any(kept)
         self.let_draws |= bool(reply["drew"])
@@ -263,70 +315,15 @@ class Original:
             statement = f"let {failed.name} =" if failed.name else "where"
             problem = one_line(reply["problem"].partition(" ")[2])
             raise ParityError(f"in inputs: '{statement} {failed.code}' fails: {problem}")
-        derived = iter(_rows(reply["columns"], sum(kept)))
+        derived = iter(rows_of(reply["columns"], sum(kept)))
         return [next(derived) if keep else None for keep in kept]
 
-    def _fields(
-        self, cases: Sequence[Case], request: Request, channels: Sequence[OctaveChannel]
-    ) -> dict[str, Any]:
-        """Returns the request for a batch, as pyml_run.m reads it."""
-        is_script = self.target.is_script
-        asked = 1 if is_script else request.asked
-        keep = sorted({output.position + 1 for output in request.outputs if not output.channel})
-        # Arguments travel in columns, unless the cases differ in which of them they pass.
-        columns = dict(zip(Case._fields, zip(*cases, strict=True), strict=True))
-        rows, streams = columns["values"], columns["stream"]
-        kinds = set(map(type, itertools.chain.from_iterable(rows)))
-        if listed := type(OMITTED) in kinds or any(form.keyword for form in cases[0].forms):
-            rows = tuple((_listed(case),) for case in cases)
-        careful = is_script or self.draws or self.plots or self._lasting or not asked
-        careful = careful or any(channel.careful for channel in channels)
-        careful = careful or any(columns["globals"]) or not set(columns["asked"]) <= {None, asked}
-        copy = self.copies.rewritten(
-            tuple(r for channel in channels for r in channel.rewritings),
-            tuple(r for channel in channels for r in channel.afterwards),
-        )
-        fields = {
-            "code": self._player.code(copy.code, cases[0].forms),
-            "copy": list(map(str, copy.folders)),
-            "has_classes": "classdef" in self.target.words or self.target.restores,
-            "columns": _columns(rows),
-            "listed": listed,
-            "streams": np.array([streams], float),
-            "asked": asked,
-            "keep": np.array([[1] if is_script else keep], float),
-            "channels": [{"name": c.name, "settings": c.settings()} for c in channels],
-            "careful": careful,
-            "keep_state": request.keep_state,
-        }
-        if not careful:
-            return fields
-        fresh = np.full((1, len(cases)), self._fresh and not request.keep_state)
-        fresh[0, 0] = self._fresh
-        wanted = [output.root for output in request.outputs]
-        files = self.target.files.items()
-        return {
-            **fields,
-            **self._common,
-            "fresh": fresh,
-            "timed": not is_script and any(isinstance(c, OctaveClock) for c in channels),
-            "counts": np.array([[asked if c.asked is None else c.asked for c in cases]], float),
-            "globals": cell([dict(case.globals) for case in cases]),
-            "stateful": [file.stem for file, source in files if "persistent" in source.words],
-            "playbacks": [_playback(case.draws) for case in cases],
-            "script": str(copy.file) if is_script else "",
-            "presets": list(request.names),
-            "wanted": [*wanted, "pyml_uncleared"] if wanted else [],
-        }
-
-    def _outcomes(self, reply: Reply, count: int, request: Request) -> list[Outcome]:
-        """Returns the answers in a reply, each with the random numbers that it drew."""
-        rows = _rows(reply["results"], count)
-        if "draws" not in reply:
-            return list(many(Outcome, rows))
+    def _outcomes(self, answers: Answers, request: Request) -> list[Outcome]:
+        """Returns the answers as outcomes, each with the random numbers that it drew."""
+        if not answers.draws:
+            return list(many(Outcome, answers.returned))
         outcomes = []
-        for row, log in zip(rows, reply["draws"].flat, strict=True):
-            draws = tuple(map(draw_of, log.flat))
+        for row, draws in zip(answers.returned, answers.draws, strict=True):
             self.draws |= bool(draws)
             is_workspace = self.target.is_script and isinstance(row[0], dict)
             outcome = self._script_outcome(row[0], request) if is_workspace else Outcome(row)
@@ -369,58 +366,13 @@ def _modernising(target: Target) -> list[Rewriting]:
     return [rewriting] if target.modern or rewriting.mended else []
 
 
+def _has_plotted(answers: Answers) -> bool:
+    return answers.plotted or any(NO_GRAPHICS.search(p[1]) for p in answers.problems.values())
+
+
 def _cleared(request: Request) -> ParityError:
     """Returns the error for a script whose own `clear` erases its inputs."""
     return ParityError(
         f"the script's own 'clear' erases the declared inputs ({', '.join(request.names)}). "
         'Check it with inputs = "", or remove the clear.'
     )
-
-
-def _listed(case: Case) -> Array:
-    """Returns a case's arguments as one cell, with options named and omitted arguments left out."""
-    return cell(passed(case.values, [form.keyword for form in case.forms]))
-
-
-def _columns(rows: Sequence[tuple[Value, ...]]) -> list[Array]:
-    """Returns a cell for each argument, with its value in every row."""
-    return [cell(column) for column in zip(*rows, strict=True)]
-
-
-def _rows(columns: Array, count: int) -> list[tuple[Value, ...]]:
-    """Returns a tuple for each case, from Octave's cell for each output."""
-    lists = [column.ravel().tolist() for column in columns.flat]
-    return list(zip(*lists, strict=True)) if lists else [()] * count
-
-
-def draw_of(logged: dict[str, Value]) -> Draw:
-    low, high = logged["bounds"].astype(int).ravel().tolist()
-    return Draw(logged["kind"], logged["values"], (low, high))
-
-
-def _playback(draws: tuple[Draw, ...] | None) -> Value:
-    """Returns earlier draws in the form in which Octave plays them back."""
-    if not draws:
-        return np.zeros((0, 0))
-    return plain([draw._asdict() | {"bounds": np.array([draw.bounds], float)} for draw in draws])
-
-
-def _step(derivation: Derivation, names: list[str]) -> dict[str, Any]:
-    """Returns a `let` or `where` as an anonymous function of the names that it uses.
-
-    The name that it defines is added to `names`.
-    """
-    root, *fields = derivation.name.split(".")
-    code = f"({derivation.code})"
-    if fields:
-        path = ", ".join(f"'{field}'" for field in fields)
-        code = f"setfield({root if root in names else 'struct()'}, {path}, {code})"
-    uses = [name for name in names if name in Source(code).words]
-    if root and root not in names:
-        names.append(root)
-    return {
-        "code": f"@({', '.join(uses)}) {code}",
-        "uses": np.array([[names.index(name) + 1 for name in uses]], float),
-        "target": names.index(root) + 1 if root else 0,
-        "constant": not uses,
-    }

@@ -47,6 +47,7 @@ class Process:
         self.scratch = Path(tempfile.mkdtemp("", "pyml-", shared_folder()))
         self.number = 0
         self.setup = ""  # user code that has run here and cannot be undone
+        self.is_used = False  # whether a user's folder has been on its path
         self.tidy: Callable[[], None] = lambda: None  # removes the last pair's files
         (self.scratch / "work").mkdir()
         self.is_confined = self._starts_confined()

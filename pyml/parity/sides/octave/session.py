@@ -45,9 +45,15 @@ class Session:
     folder: WorkFolder
 
     def __init__(
-        self, opening: dict[str, Any], timeout: float, supplies: Supplies | None = None
+        self,
+        opening: dict[str, Any],
+        timeout: float,
+        supplies: Supplies | None = None,
+        needs_unused: bool = False,
     ) -> None:
-        self._opening = opening
+        """With `needs_unused`, it takes no Octave that remembers the names of another pair."""
+        self._opening, self._needs_unused = opening, needs_unused
+        self.starts = 0  # how many Octaves it has had
         self._supplies = supplies
         self._timeout = timeout
         self._process: process.Process | None = None
@@ -76,19 +82,15 @@ class Session:
         self._usage.code |= files.code_run(reply, clears)
         return self._usage.without([*files.library(reply), self.folder.root])
 
-    def functions_run(self, clears: bool) -> set[str]:
-        """Returns the stems of the files that have run, whether it was the user's file that ran or
-        a copy.
-        """
+    def files_run(self, clears: bool) -> set[Path]:
+        """Returns every file that has run: the user's, copies of those, stand-ins and Octave's."""
         reply = self.ask("usage", {})
-        run = (*map(Path, reply["files"].flat), *files.code_run(reply, clears))
-        return {file.stem for file in run}
+        return {*map(Path, reply["files"].flat), *files.code_run(reply, clears)}
 
-    def stand_ins_run(self) -> list[str]:
-        """Returns the functions for which a stand-in has run."""
-        if not (self._supplies and self._supplies.folders):
-            return []
-        return self._supplies.stand_ins_among(map(Path, self.ask("usage", {})["files"].flat))
+    @property
+    def state(self) -> object:
+        """All that it has been given since it was opened, as data that can be pickled."""
+        return self._graphics, self._supplies and self._supplies.state
 
     def ask(
         self,
@@ -125,6 +127,7 @@ class Session:
         alive.
         """
         while self._process is None or not self._process.alive:
+            self.starts += 1
             self._process = self._acquire()
             self._open_in(self._process)
         return self._exchange(self._process, action, fields, meanwhile, timeout) if action else {}
@@ -148,10 +151,15 @@ class Session:
 
     def _acquire(self) -> process.Process:
         """Returns an idle Octave in which no other pair's `setup` has run."""
-        while (octave := process.acquire()).setup not in ("", self._opening["setup"]):
+        while not self._fits(octave := process.acquire()):
             octave.close()
         octave.setup = self._opening["setup"]
+        octave.is_used |= bool(self._opening["folders"])
         return octave
+
+    def _fits(self, octave: process.Process) -> bool:
+        is_unfit = self._needs_unused and octave.is_used
+        return not is_unfit and octave.setup in ("", self._opening["setup"])
 
     def _exchange(
         self,

@@ -94,6 +94,11 @@ class Supplies:
     def count(self) -> int:
         return len(self.packages) + len(self.folders)
 
+    @property
+    def state(self) -> tuple[str, ...]:
+        """All that has been supplied so far."""
+        return (*self.packages, *map(str, self.folders), *sorted(self._stood_in))
+
     def add(self, missed: Collection[str], installed: Callable[[], Installed]) -> bool:
         """Supplies what it can of these names, and returns whether that changed anything."""
         before = self.count

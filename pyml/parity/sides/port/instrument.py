@@ -6,12 +6,12 @@ caller gets the edited version however it came by the function.
 
 import ast
 import contextlib
-import copy
 import functools
 import gc
 import inspect
 import linecache
 import logging
+import pickle
 import sys
 import traceback
 import types
@@ -68,9 +68,9 @@ class Instrumented:
     def _edit(self, definitions: Iterable[Definition]) -> None:
         """Rewrites and compiles these definitions, ready to be installed."""
         for definition in definitions:
-            node = copy.deepcopy(definition.node)
+            node = pickle.loads(pickle.dumps(definition.node))  # a quick deep copy
             self._rewriting(node, definition)
-            code = compiled(node, definition.function.__code__)
+            code = compiled(ast.fix_missing_locations(node), definition.function.__code__)
             if code is None:
                 self.unread.append(definition.file)
             else:
@@ -335,11 +335,10 @@ def compiled(node: Function, live: types.CodeType) -> types.CodeType | None:
     # Or a method that names its class would take that for a variable of `outer`.
     scope = "" if owner in live.co_freevars else f"global {owner}; "
     tree: Any = ast.parse(f"def outer():\n {scope}{free}0\n class {owner}: 0")
-    tree.body[0].body[-1].body = [ast.Expr(node) if isinstance(node, ast.Lambda) else node]
+    statement = ast.copy_location(ast.Expr(node), node) if isinstance(node, ast.Lambda) else node
+    tree.body[0].body[-1].body = [statement]
     try:
-        module = compile(
-            ast.fix_missing_locations(tree), live.co_filename, "exec", dont_inherit=True
-        )
+        module = compile(tree, live.co_filename, "exec", dont_inherit=True)
     except SyntaxError:
         logging.getLogger(__name__).debug("%s does not compile", live.co_name, exc_info=True)
         return None

@@ -26,7 +26,11 @@ function [reply, home] = pyml_run(request, home)
     tell(channels, 'close', '');
   end_unwind_protect
   reply = without_unset(reply);
-  reply.results = builtin('num2cell', pyml_observed(reply.results(request.keep, :)), 2);
+  reply.results = reply.results(request.keep, :);
+  for at = builtin('find', ~builtin('cellfun', 'isempty', request.compared_fields))
+    reply.results(at, :) = pyml_trimmed(reply.results(at, :), request.compared_fields{at});
+  end
+  reply.results = builtin('num2cell', pyml_observed(reply.results), 2);
   reply.seen = builtin('num2cell', reply.seen, 2);
   reply.failed = builtin('find', ~builtin('cellfun', 'isempty', reply.problems));
   reply.problems = builtin('vertcat', builtin('cell', 0, 3), reply.problems{reply.failed});
