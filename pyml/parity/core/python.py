@@ -1,6 +1,10 @@
-"""What several rooms ask of a port's syntax tree."""
+"""What several rooms need of Python's syntax trees."""
 
 import ast
+import pickle
+from typing import TypeVar, cast
+
+_Tree = TypeVar("_Tree", bound=ast.AST)
 
 
 def is_stub(definition: ast.AST) -> bool:
@@ -18,3 +22,8 @@ def called_name(node: ast.AST) -> str:
     """Returns the last name of the function or method that a node calls; empty if it is no call."""
     function = getattr(node, "func", None)
     return getattr(function, "attr", None) or getattr(function, "id", "")
+
+
+def copied(tree: _Tree) -> _Tree:
+    """Returns a deep copy of a syntax tree, several times faster than `copy.deepcopy` does."""
+    return cast(_Tree, pickle.loads(pickle.dumps(tree)))

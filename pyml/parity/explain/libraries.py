@@ -1,13 +1,14 @@
 """The libraries and helpers that an edit may name, and what a port must gain for it to run."""
 
 import ast
-import copy
 import functools
 import importlib
 import re
 import types
 from collections.abc import Collection, Mapping
 from typing import Any
+
+from pyml.parity.core.python import copied
 
 MODULES = {"np": "numpy"} | {
     name: name for name in ("scipy", "math", "re", "copy", "datetime", "calendar", "itertools")
@@ -71,7 +72,7 @@ def spelt(code: ast.expr, scope: Mapping[str, Any]) -> ast.expr:
                 return ast.Name(names[id(found)], ast.Load())
             return self.generic_visit(node)
 
-    return Spelling().visit(copy.deepcopy(code))  # type: ignore[no-any-return]
+    return Spelling().visit(copied(code))  # type: ignore[no-any-return]
 
 
 def _may_be_imported(value: object) -> bool:

@@ -1,6 +1,7 @@
 """A function of the port as it is written: its text, its scope and the constants that it reads."""
 
 import ast
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pyml.parity.explain.libraries import spelt
 from pyml.parity.explain.sandbox import only_computes, scope_of
 from pyml.parity.sides.port.instrument import Definition
 
@@ -24,6 +26,7 @@ class Routine:
         self.function, self.node, self.file = definition.function, definition.node, definition.file
         self.text = definition.source.encode()  # of the whole file
         self.code = definition.function.__code__
+        self.spelt = functools.cache(self._spelt)
         self._known: dict[ast.AST, set[str]] = {}
 
     @cached_property
@@ -34,6 +37,10 @@ class Routine:
     @property
     def variables(self) -> Sequence[str]:
         return (*self.code.co_varnames, *self.code.co_cellvars)
+
+    def _spelt(self, code: str) -> ast.expr:
+        """Returns an expression with each library's names as this function would write them."""
+        return spelt(ast.parse(code, mode="eval").body, self.scope)
 
     def names_known_in(self, code: ast.AST) -> set[str]:
         """Returns the names that an edit of this function or constant can use without an import."""

@@ -1,13 +1,13 @@
 """The Python of a row as expressions, in which the row's arguments are holes to be filled."""
 
 import ast
-import copy
 import functools
 from collections.abc import Mapping
 from typing import Any
 
 from pyml.parity.core.matlab.expressions import expression_of
 from pyml.parity.core.matlab.parser import parse_file
+from pyml.parity.core.python import copied
 from pyml.parity.idioms.calls import CallPattern
 from pyml.parity.idioms.rows import Row
 
@@ -56,19 +56,22 @@ def python_of(pattern: CallPattern, result: str) -> ast.expr | None:
 
 def filled(template: ast.expr, holes: Mapping[str, ast.expr]) -> ast.expr:
     """Returns a template with these expressions for its names, and with `k + 1 - 1` as `k`."""
+    return _Filling(holes).visit(copied(template))  # type: ignore[no-any-return]
 
-    class Filling(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> Any:
-            return holes.get(node.id, node)
 
-        def visit_Call(self, node: ast.Call) -> Any:
-            self.generic_visit(node)
-            return node.args[0] if _is_int(node) and _is_int(node.args[0]) else node
+class _Filling(ast.NodeTransformer):
+    def __init__(self, holes: Mapping[str, ast.expr]) -> None:
+        self._holes = holes
 
-        def visit_BinOp(self, node: ast.BinOp) -> Any:
-            return _folded(self.generic_visit(node))
+    def visit_Name(self, node: ast.Name) -> Any:
+        return self._holes.get(node.id, node)
 
-    return Filling().visit(copy.deepcopy(template))  # type: ignore[no-any-return]
+    def visit_Call(self, node: ast.Call) -> Any:
+        self.generic_visit(node)
+        return node.args[0] if _is_int(node) and _is_int(node.args[0]) else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        return _folded(self.generic_visit(node))
 
 
 def _is_int(node: ast.expr) -> bool:

@@ -29,6 +29,7 @@ from pyml.parity.sides.side import Request
 
 NOTHING = np.zeros((0, 0))  # on both sides, for an output that a call does not compare
 _DEEPEST = 40
+_NO_RULE = Rule()
 
 
 class Keywords(dict[str, Any]):
@@ -92,6 +93,9 @@ class Handing:
         return argument
 
     def _converted(self, path: str, rule: Rule, form: Form, value: Value) -> Any:
+        is_numbers = type(value) is np.ndarray and value.dtype.kind in "fb"
+        if type(value) is str or (is_numbers and rule == _NO_RULE and form.role != "index"):
+            return forms.to_python(value, form)  # as most of a large struct is
         if isinstance(value, SavedObject):
             return self._object(path, rule, form, value)
         if isinstance(value, dict):
@@ -221,7 +225,7 @@ def _compared(conventions: Conventions, path: str, value: Value) -> Value:
 def _is_ruled(conventions: Conventions, path: str, column: str) -> bool:
     """Returns whether a convention renames or changes this column of the port's DataFrame."""
     is_renamed = conventions.field_named(path, column) != column
-    return is_renamed or conventions.rule(f"{path}.{column}") != Rule()
+    return is_renamed or conventions.rule(f"{path}.{column}") != _NO_RULE
 
 
 def _from_port(conventions: Conventions, path: str, value: Any, depth: int) -> Any:

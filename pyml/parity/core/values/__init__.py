@@ -55,6 +55,7 @@ CLASSES = {dtype: name for name, dtype in DTYPES.items()} | {
 MAX_ELEMENTS = 20_000_000
 MAX_NESTING = 32
 _FEW = 8
+_NEVER_SPARSE = frozenset({np.ndarray, str, float, int, bool, dict})  # SciPy is slower to say so
 SEQUENCE = "pyml_calls"  # the keyword of the argument that holds a sequence of calls
 
 
@@ -265,7 +266,7 @@ def passed(arguments: Sequence[Value], keywords: Iterable[str]) -> list[Value]:
 
 def is_sparse(value: object) -> bool:
     # SciPy is slow to import, and a sparse value cannot exist before it is.
-    sparse = sys.modules.get("scipy.sparse")
+    sparse = None if type(value) in _NEVER_SPARSE else sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))
 
 
@@ -386,6 +387,10 @@ def fingerprint(value: Any) -> Hashable:
     if isinstance(value, np.ndarray):
         contents = fingerprints(value.flat) if value.dtype.hasobject else value.tobytes()
         return value.shape, value.dtype, contents
+    if type(value) is float:
+        return value.hex()
+    if isinstance(value, str | int):
+        return value
     if isinstance(value, dict):
         return () if type(value) is Shared else (tuple(value), fingerprints(value.values()))
     if isinstance(value, list | tuple):
@@ -400,13 +405,11 @@ def fingerprint(value: Any) -> Hashable:
             *(i[kept].tobytes() for i in coordinates(entries)),
             fingerprint(entries.data[kept]),
         )
-    if type(value) is float:
-        return value.hex()
     if is_data_frame(value):
         return fingerprints([value.columns, value.index, *(item for _, item in value.items())])
     if type(value).__module__.startswith("pandas") and hasattr(value, "__array__"):
         return repr(value.dtype), fingerprint(np.asarray(value))  # its repr leaves rows out
-    return value if isinstance(value, str | int) else repr(value)
+    return repr(value)
 
 
 def coordinates(entries: Any) -> Sequence[Array]:

@@ -20,6 +20,8 @@ def _measure(check: Check, findings: Findings) -> Findings | Skip:
     """Adds the record of the branches, which the phases after this one add their cases to."""
     if not (findings.searched.evidence.compared and check.settings.explore):
         return Skip("no case was compared, or no branch is wanted")
+    if findings.differs and check.ready.effort.is_slow:
+        return Skip("the original is slow, and there is a difference to report")
     meter = CoverageMeter(check.ready.judge, findings.searched.clear_cut)
     for branch_map in meter.maps:
         # A plot is dear to make again, and code with no test has no other way to go.

@@ -177,8 +177,8 @@ class _Examiner:
                 and leader.diagnosis.cures(leader.study, study.witness)
             ):
                 return leader
-        lines = _lines(diagnose.diagnose(study, explains=False))
-        on_its_witness = (each for each in leaders if each.ruling.trial.case is study.witness.case)
+        on_its_witness = [each for each in leaders if each.ruling.trial.case is study.witness.case]
+        lines = _lines(diagnose.diagnose(study, explains=False)) if on_its_witness else set()
         return next(
             (e for e in on_its_witness if e.diagnosis and lines & _lines(e.diagnosis)), None
         )

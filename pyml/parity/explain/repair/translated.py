@@ -1,6 +1,7 @@
 """Edits that put the original's own statement into the port: in place of a part, or as a step."""
 
 import ast
+import collections
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -35,13 +36,14 @@ def from_the_original(
     suspects = sites[:_MOST_REPLACED]
     lines = {(site.routine.file, site.node.lineno) for _, site in (*suspects, *places)}
     all_scenes = Scenes(locator.tracing, lines)
+    translators: dict[SourceStatement, dict[object, Translator]] = collections.defaultdict(dict)
 
     def placed(aim: Aim, site: EditSite, original: SourceStatement) -> Iterator[_Transplant]:
         for result in range(len(targets_in(original)) or 1):
             scenes = all_scenes.of(aim.statement, original, result)
             # A total that Octave computes once has no place in each pass of the port's loop.
             if scenes and not (site.loop and all(_is_in_no_loop(s.event) for s in scenes)):
-                translator = Translator(scenes, site.routine)
+                translator = Translator(scenes, site.routine, translators[aim.statement])
                 guards = statements.lacking_guards(
                     translator, locator.tracing.matching, aim.statement
                 )

@@ -13,7 +13,7 @@ import numpy as np
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.expressions import Expression, expression_of
 from pyml.parity.explain.answers import is_whole
-from pyml.parity.explain.libraries import namespace, spelt
+from pyml.parity.explain.libraries import namespace
 from pyml.parity.explain.locate.numbers import Numbers, numbers_of, same
 from pyml.parity.explain.locate.trace import Event, SiteKind, SourceStatement, plain, value_of
 from pyml.parity.explain.routine import Routine
@@ -42,14 +42,25 @@ class Term(NamedTuple):
 class Translator:
     """Translates the parts of one statement of the original, for one place in the port."""
 
-    def __init__(self, scenes: Sequence[Scene], routine: Routine, depth: int = 0) -> None:
-        self.scenes, self._routine, self._depth = scenes, routine, depth
+    def __init__(
+        self,
+        scenes: Sequence[Scene],
+        routine: Routine,
+        others: "dict[object, Translator]",
+        depth: int = 0,
+    ) -> None:
+        """`others` are those of the same place, so that no definition is translated twice."""
+        self.scenes, self._routine, self._others, self._depth = scenes, routine, others, depth
         self.statement = scenes[0].event.site.statement
         self._known: dict[tuple[int, int], list[Term]] = {}
         self._ends: list[list[Term]] = []  # what `end` stands for in each subscript that is open
 
     def value(self) -> list[Term]:
         """Returns the terms for what the statement assigns, or for its condition."""
+        return self._value
+
+    @functools.cached_property
+    def _value(self) -> list[Term]:
         site, wanted = self.scenes[0].event.site, [scene.event.value for scene in self.scenes]
         expression = value_in(self.statement)
         if expression is None:
@@ -121,8 +132,11 @@ class Translator:
 
     def at(self, events: Sequence[Event]) -> "Translator":
         """Returns a translator of another statement, for the same place in the port."""
-        scenes = (s._replace(event=e, inlined=()) for s, e in zip(self.scenes, events, strict=True))
-        return Translator(list(scenes), self._routine, self._depth + 1)
+        scenes = [s._replace(event=e, inlined=()) for s, e in zip(self.scenes, events, strict=True)]
+        key = self._depth, *((id(scene.event), id(scene.variables)) for scene in scenes)
+        if key not in self._others:
+            self._others[key] = Translator(scenes, self._routine, self._others, self._depth + 1)
+        return self._others[key]
 
     def formed(self, form: str, operands: Sequence[Sequence[Term]]) -> Iterator[Term]:
         """Yields a form filled with the terms of its operands, which are called A, B and so on."""
@@ -209,7 +223,8 @@ class Translator:
             return None
         scenes = [s._replace(inlined=(e,)) for s, e in zip(self.scenes, events, strict=True)]
         operands = (made, *call.operands[1:])
-        return Translator(scenes, self._routine, _DEEPEST), Expression("call", call.label, operands)
+        translator = Translator(scenes, self._routine, self._others, _DEEPEST)
+        return translator, Expression("call", call.label, operands)
 
     def _own_call(self, call: Expression, wanted: Wanted) -> Iterator[Term]:
         """Yields a call of the port's function of the same name, which is trusted and not run."""
@@ -329,9 +344,7 @@ class Translator:
                 for k in range(len(self.scenes))
             )
             if any(value is not _FAILED for value in values):
-                template = (
-                    spelt(_parsed(form), self._routine.scope) if "." in form else _parsed(form)
-                )
+                template = self._routine.spelt(form) if "." in form else _parsed(form)
                 code = filled(template, {hole: term.code for hole, term in given.items()})
                 yield Term(code, values, row)
 

@@ -11,7 +11,6 @@ import gc
 import inspect
 import linecache
 import logging
-import pickle
 import sys
 import traceback
 import types
@@ -20,6 +19,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from pyml.parity.core.depth import is_too_deep
+from pyml.parity.core.python import copied
 from pyml.parity.sides.port.loading import Loaded
 from pyml.parity.sides.port.ownership import CACHED, codes_in, is_own, wrapped_by
 
@@ -68,7 +68,7 @@ class Instrumented:
     def _edit(self, definitions: Iterable[Definition]) -> None:
         """Rewrites and compiles these definitions, ready to be installed."""
         for definition in definitions:
-            node = pickle.loads(pickle.dumps(definition.node))  # a quick deep copy
+            node = copied(definition.node)
             self._rewriting(node, definition)
             code = compiled(ast.fix_missing_locations(node), definition.function.__code__)
             if code is None:
