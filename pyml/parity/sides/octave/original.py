@@ -28,7 +28,7 @@ from pyml.parity.sides.octave.obstacles import Obstacles
 from pyml.parity.sides.octave.playing import OctaveArguments
 from pyml.parity.sides.octave.process import OctaveFault
 from pyml.parity.sides.octave.raised import Raised
-from pyml.parity.sides.octave.reuse.memory import SECONDS_PER_CASE, AnswerMemory, Batch
+from pyml.parity.sides.octave.reuse.memory import AnswerMemory, Batch
 from pyml.parity.sides.octave.reuse.store import AnswerStore
 from pyml.parity.sides.octave.session import Reply, Session, installed, one_line
 from pyml.parity.sides.octave.supplies import STAND_INS, Supplies
@@ -246,15 +246,13 @@ class Original:
 
         if not self._memory:
             return from_octave(cases, meanwhile)
-        if len(cases) >= _FEWEST_TOGETHER and 0 < self.seconds_per_case < SECONDS_PER_CASE:
-            self._memory.pass_by()
-            return from_octave(cases, meanwhile)
         is_reusable = not (request.afresh or request.keep_state)
         batch = Batch(
             cases,
             shared,
             copy,
             self.draws,
+            self.seconds_per_case,
             is_reusable and all(channel.is_reusable for channel in channels),
             from_octave,
             lambda answers: not answers.drew and (self.plots or not _has_plotted(answers)),

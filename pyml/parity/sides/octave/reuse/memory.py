@@ -27,8 +27,9 @@ from pyml.parity.sides.octave.supplies import UNDEFINED
 
 _log = logging.getLogger(__name__)
 # What it costs to keep an answer and find it again. A batch that Octave runs faster is not kept.
-SECONDS_PER_CASE, _SECONDS_PER_BYTE = 1e-4, 5e-8
+_SECONDS_PER_CASE, _SECONDS_PER_BYTE = 1e-4, 5e-8
 _FEWEST_SECONDS = 0.5  # of Octave's, for which a file is worth writing
+_FEW_CASES = 20  # so few that the request takes longer than the calls
 _MOST_BYTES = 128e6
 
 
@@ -40,6 +41,7 @@ class Batch:
     asked: object  # what is wanted of each, as data that can be pickled
     copy: Copy
     draws: bool  # whether a case's stream counts
+    seconds_per_case: float  # of the last batch; 0 before the first
     is_reusable: bool
     run: Callable[[Sequence[Case], Callable[[], None] | None], Answers]  # Octave, on some of them
     is_usable: Callable[[Answers], bool]  # or else Octave must be set up anew, and run them again
@@ -72,7 +74,7 @@ class AnswerMemory:
         self._spared: list[_Spared] = []
         self._stretches: list[Stretch] = []
         self._answers: dict[bytes, bytes] = {}  # of the stretch that is under way
-        self._calls: set[bytes] | None = set()  # likewise
+        self._calls: set[bytes] | None = set()  # likewise; None once one has had no key
         self._starts = session.starts  # when it began
         self._every_call: set[bytes] = set()
         self._files: set[Path] = set()  # that are known to have run
@@ -91,6 +93,9 @@ class AnswerMemory:
 
     def answers(self, batch: Batch, meanwhile: Callable[[], None] | None) -> Answers:
         """Returns what Octave would, having it run only the cases that the last check did not."""
+        if len(batch.cases) > _FEW_CASES and 0 < batch.seconds_per_case < _SECONDS_PER_CASE:
+            self._calls = None
+            return batch.run(batch.cases, meanwhile)
         keys = self._keys(batch) if self._last.stretches else []
         known = self._recalled(batch, keys) if batch.is_reusable else {}
         if not (places := [place for place in range(len(batch.cases)) if place not in known]):
@@ -100,11 +105,11 @@ class AnswerMemory:
         seconds = time.monotonic() - began
         self._slowest = max(self._slowest, seconds)
         if not batch.is_usable(new):
-            self.pass_by()
+            self._calls = None
             return new
-        is_costly = seconds > SECONDS_PER_CASE * len(places) + _SECONDS_PER_BYTE * new.size
+        is_costly = seconds > _SECONDS_PER_CASE * len(places) + _SECONDS_PER_BYTE * new.size
         if state != self._session.state or not (keys or is_costly):
-            self.pass_by()
+            self._calls = None
         else:
             keys = keys or self._keys(batch)
             if batch.is_reusable and not self._session.folder.writes:
@@ -115,10 +120,6 @@ class AnswerMemory:
             return new
         known |= zip(places, new.split(), strict=True)
         return Answers.joined([known[place] for place in sorted(known)])
-
-    def pass_by(self) -> None:
-        """Notes that Octave has run calls of which nothing is kept."""
-        self._calls = None
 
     def files_run(self) -> set[Path]:
         """Returns the files that would have run, had Octave been spared nothing.
