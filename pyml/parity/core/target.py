@@ -19,6 +19,7 @@ _NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 _SUBFUNCTION = re.compile(r"(.*\.m)\s*>\s*(\w+)", re.DOTALL)
 _STATE = frozenset({"global", "persistent"})
 _CHANGING = frozenset({"clock", "cputime", "date", "fopen", "now", "system", "time", "toc"})
+_CLEARS_FUNCTIONS = re.compile(r"\bclear\b[^\n;]*(\b(all|functions|classes)|-[afc])\b")
 _FEW_FILES = 10
 
 
@@ -80,6 +81,12 @@ class Target:
         """
         is_small = len(self.files) <= _FEW_FILES
         return not _STATE.isdisjoint(self.words if is_small else self.source.words)
+
+    @functools.cached_property
+    def clears_functions(self) -> bool:
+        """Whether its code may have Octave forget functions, as `clear all` does."""
+        clearing = (source for source in self.sources.values() if "clear" in source.words)
+        return any(_CLEARS_FUNCTIONS.search(source.code) for source in (self.source, *clearing))
 
     @property
     def may_be_unsteady(self) -> bool:

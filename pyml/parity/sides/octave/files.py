@@ -208,12 +208,17 @@ def code_run(usage: dict[str, Any], clears: bool) -> set[Path]:
         file
         for folder in folders
         for file in code_files(folder)
-        if {file.stem, file.relative_to(folder).as_posix()[:-2].replace("+", "")} & names
+        if file.stem in names or _name_in_package(file, folder) in names
     }
     sources = {file: Source.read(file) for file in named if SCRATCH_PREFIX not in str(file)}
     return loaded | {
         file for file, source in sources.items() if clears or "classdef" in source.words
     }
+
+
+def _name_in_package(file: Path, folder: Path) -> str:
+    """Returns `a/b/f` for the file `+a/+b/f.m` of a folder."""
+    return str(file)[len(str(folder)) + 1 : -2].replace("+", "").replace(os.sep, "/")
 
 
 def library(usage: dict[str, Any]) -> list[Path]:

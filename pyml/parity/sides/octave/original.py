@@ -89,9 +89,7 @@ class Original:
         }
         self.supplies = Supplies(target, pair.packages, self._obstacles.off_path)
         # Of a function that was cleared Octave keeps only the name, even from pair to pair.
-        self._clears = self._fields.has_classes or not target.words.isdisjoint(
-            {"clear", "persistent"}
-        )
+        self._clears = self._fields.has_classes or target.starts_afresh or target.clears_functions
         needs_unused = self._clears and len(target.sources) > FEW_FILES
         self.session = Session(opening, timeout, self.supplies, needs_unused)
         self.handle_calls = Callbacks(target, lambda: Session(opening, timeout, self.supplies))
@@ -113,7 +111,7 @@ class Original:
         self.copies.close()
 
     def usage(self) -> Usage:
-        usage = self.session.usage(clears="clear" in self.target.words)
+        usage = self.session.usage(self._clears)
         return usage | self._memory.usage if self._memory else usage
 
     def stand_ins(self) -> list[str]:

@@ -61,6 +61,7 @@ class Session:
         self.described: Reply = {}
         self.exchanged_bytes = 0
         self._usage = Usage()
+        self._last_usage: Reply | None = None
 
     def open(self) -> Reply:
         self.ask("", {})
@@ -77,15 +78,20 @@ class Session:
 
         `clears` says that the code may clear functions, which Octave then knows only by name.
         """
-        reply = self.ask("usage", {})
+        reply = self._loaded()
         self.folder.note_usage()
         self._usage.code |= files.code_run(reply, clears)
         return self._usage.without([*files.library(reply), self.folder.root])
 
     def files_run(self, clears: bool) -> set[Path]:
         """Returns every file that has run: the user's, copies of those, stand-ins and Octave's."""
-        reply = self.ask("usage", {})
+        reply = self._loaded()
         return {*map(Path, reply["files"].flat), *files.code_run(reply, clears)}
+
+    def _loaded(self) -> Reply:
+        """Returns the reply of `pyml_usage.m`, which holds until Octave is asked anything else."""
+        self._last_usage = self._last_usage or self.ask("usage", {})
+        return self._last_usage
 
     @property
     def state(self) -> object:
@@ -101,6 +107,7 @@ class Session:
     ) -> Reply:
         """Returns Octave's reply to a request, running `meanwhile` here while Octave works."""
         budget.check()  # here it costs no Octave
+        self._last_usage = None
         with watching(None):  # a port may be calling, for the value of a function handle
             try:
                 return self._attempt(action, fields, meanwhile, timeout)

@@ -1,5 +1,6 @@
 """The file in the user's cache that holds an original's answers, for as long as they are true."""
 
+import functools
 import pickle
 import re
 import time
@@ -23,6 +24,7 @@ _UNWATCHED = frozenset(
     | {"system", "unix", "dos", "popen", "popen2", "perl", "python", "javaMethod", "javaObject"}
     | {"urlread", "urlwrite", "webread", "websave", "setenv", "putenv"}
 )
+_running_software = functools.cache(software_digest)  # what has been imported stays as it was
 
 
 class Stretch(NamedTuple):
@@ -82,7 +84,7 @@ class AnswerStore:
     def _software(self) -> str:
         """Returns all else that they rest on: Octave, pyml, and how the original is opened."""
         octave = find_octave()
-        installed = octave.command, stamp_of(Path(octave.executable)), software_digest()
+        installed = octave.command, stamp_of(Path(octave.executable)), _running_software()
         return ascii((installed, self._opening, sorted(self._target.files)))
 
 
