@@ -40,7 +40,7 @@ CORPUS = ROOT / "tests/corpus"
 COST = "X(m,n); y(m); theta(n); size m in 1..10; size n in 1..10"
 PYML = [sys.executable, "-P", "-m", "pyml"]  # -P: no current folder on the path, as for `pyml`
 CHECK_COST = [*PYML, "check", ROOT / "octave/computeCost.m", "pyml.linear:compute_cost"]
-CHECK_COST += ["--inputs", COST, "--seed", "1"]
+CHECK_COST += ["--inputs", COST, "--seed", "1", "--fresh"]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 BENCHMARKS = {}
 
@@ -74,7 +74,7 @@ def best(work, times=3):
 
 
 def agreeing(*args, **options):
-    result = check(*args, seed=1, **options)
+    result = check(*args, seed=1, fresh=True, **options)
     assert result.verdict == "agree", result
     return result
 
@@ -108,7 +108,7 @@ def one_right_port_each():
 @benchmark
 def throughput():
     ours = best(lambda: command([*CHECK_COST, "--cases", 200_000]), 1) / 0.2
-    report("computeCost, each of 200,000 cases", ours, 1e6 * peer("cost_a"), "A", 400, "us")
+    report("computeCost, each of 200,000 cases", ours, 1e6 * peer("cost_a"), "A", 500, "us")
     report("", ours, 1e6 * peer("cost_b"), "B", 2, "us")
 
 
@@ -194,7 +194,7 @@ def whole_corpus():
 def after_a_save():
     pairs = one_right_port_each()[:20]
     with project(pairs) as config:
-        check_all = [*PYML, "check", config]
+        check_all = [*PYML, "check", config, "--fresh"]
 
         def changed():
             edit(config, pairs[0])
@@ -332,7 +332,7 @@ def interfaces():
         shutil.copytree(ROOT / "octave", Path(folder, "octave"))
         for count in (1000, 50_000):
             only = [config, "-k", "computeCost"]
-            words = [*PYTEST, *only, f"--parity-cases={count}"]
+            words = [*PYTEST, *only, f"--parity-cases={count}", "--parity-fresh"]
             rate("pytest, whole process", count, lambda words=words: command(words))
             command([*PYML, "record", *only, "--cases", min(count, 10_000)])
             replay = [*PYML, "check", *only, "--replay"]

@@ -3,7 +3,10 @@
 # os.path, since the port's names may be bytes, too long, or hold "..".
 # ruff: noqa: PTH112, PTH113, PTH114, PTH116, PTH118
 import contextlib
+import itertools
 import os
+import sys
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,10 +16,17 @@ from pyml.parity.sides.port.files.names import name_of
 
 
 def list_folder(folder: PortFolder, real: Any, path: Any = ".") -> Any:
-    names = folder.listing(name_of(path), Path.cwd()) if name_of(path) else None
+    is_the_ports = name_of(path) and not _is_looking_for_packages()
+    names = folder.listing(name_of(path), Path.cwd()) if is_the_ports else None
     if names is None:
         return real(path)
     return list(map(os.fsencode, names)) if isinstance(path, bytes) else names
+
+
+def _is_looking_for_packages() -> bool:
+    """Whether Python lists sys.path to find a package's metadata, on which no verdict rests."""
+    callers = itertools.islice(traceback.walk_stack(sys._getframe()), 4)
+    return any(frame.f_globals.get("__name__") == "importlib.metadata" for frame, _ in callers)
 
 
 def scan_folder(folder: PortFolder, real: Any, path: Any = ".") -> Any:
