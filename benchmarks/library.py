@@ -49,7 +49,7 @@ def checked(file):
     words = [*PYML, "check", file, "--seed", 1, "--json", results]
     seconds = best(lambda: command(words, succeeds=False), 1)
     pairs = json.loads(results.read_text())["pairs"]
-    return seconds, [{**pair, "seconds": None, "timing": None} for pair in pairs]
+    return seconds, [{**pair, "seconds": None, "speed": None} for pair in pairs]
 
 
 def first_check(file):

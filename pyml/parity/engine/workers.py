@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import functools
+import importlib
 import logging
 import multiprocessing
 import os
@@ -28,6 +29,8 @@ from pyml.parity.sides.octave import process
 _log, _PACKAGE_LOG = logging.getLogger(__name__), logging.getLogger("pyml")
 _GRACE = 2.0  # for a port to notice its own deadline
 _IMPORT_PATIENCE = 30.0
+# Where each pair takes a new worker, these are imported once, for all of them to inherit.
+_INHERITED = ("verify", "calls.real", "differences.witnesses")
 
 Report = Callable[..., Any]  # it returns something only for a `Question`
 Task = Callable[[Pair, Settings, Report], Result]  # it is pickled, so not a lambda
@@ -40,7 +43,7 @@ class Question(NamedTuple):
 
 
 def _verify(pair: Pair, settings: Settings, progress: Report) -> Result:
-    """Checks a pair. The import is late, so that the supervising process never loads NumPy."""
+    """Checks a pair. The import is late, so that Octave starts before NumPy is loaded."""
     from pyml.parity.engine.verify import verify
 
     return verify(pair, settings, progress)
@@ -147,7 +150,10 @@ class WorkerPool:
         if progress:
             progress(job.pair)
         if done := worker.collect(progress):
-            self._dismiss([worker] if done.is_spent else [])
+            if done.is_spent:
+                self._dismiss([worker])
+                for name in _INHERITED if waiting and self._forks else ():
+                    importlib.import_module(f"pyml.parity.engine.{name}")
             yield job.number, done.result
         elif fault := worker.fault():
             self._dismiss([worker], patience=0)

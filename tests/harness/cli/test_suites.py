@@ -47,6 +47,14 @@ def verdicts(pyml, tmp_path, *words):
     return [None if pair["unchanged"] else pair["verdict"] for pair in pairs]
 
 
+def test_a_port_that_asks_for_a_version_does_not_rest_on_its_folder(pyml, project, write, tmp_path):
+    asking = "import importlib.metadata\nimportlib.metadata.version('numpy')\n"
+    os.utime(write("twice.py", asking + project["twice.py"]), (0, 0))
+    assert verdicts(pyml, tmp_path, "-k", "twice") == ["agree"]
+    write("notes.txt", "")
+    assert verdicts(pyml, tmp_path, "-k", "twice", "--changed") == [None]
+
+
 def test_changed_runs_exactly_the_pairs_that_an_edit_can_affect(pyml, project, write, tmp_path):
     assert verdicts(pyml, tmp_path) == ["agree", "agree"]
     write("twice.py", project["twice.py"])

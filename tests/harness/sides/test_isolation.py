@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 from pyml.parity import check
 from pyml.parity.core.model import Pair, Settings
+from pyml.parity.engine.verify import verify
 from pyml.parity.engine.workers import WorkerPool
+from pyml.parity.sides.port.surroundings import Surroundings
 
 # Each looks for what another pair may have left, and leaves its own factor K if it finds none.
 ORIGINALS = {
@@ -69,6 +71,18 @@ def test_a_library_whose_settings_are_unknown_serves_one_pair(write, tmp_path, m
     pairs = [Pair(port, "@() 64", port, "", folder=tmp_path) for port in ports]
     with WorkerPool(1) as pool:
         assert [result.verdict for _, result in pool.run(pairs, SETTINGS)] == ["agree", "differ"]
+
+
+def test_a_convention_that_names_the_ports_package_does_not_share_it(write, tmp_path, monkeypatch):
+    write("site-packages/ported/__init__.py", "def same(x):\n    return x")
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    monkeypatch.setattr(Surroundings, "other_libraries", set())
+    original = str(write("same.m", "function y = same(x)\ny = x;\nend"))
+    for through, verdict in (("ported.same(v)", "agree"), ("-ported.same(v)", "differ")):
+        lines = (("x", f"through lambda v: {through}"),)
+        pair = Pair("same", original, "ported:same", "x", folder=tmp_path, conventions=lines)
+        assert verify(pair, SETTINGS).verdict == verdict
+    assert not Surroundings.other_libraries  # which would cost each pair a worker of its own
 
 
 def test_settings_hold_for_their_port_and_not_for_the_caller(write):

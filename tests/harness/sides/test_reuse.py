@@ -63,7 +63,7 @@ def checked(monkeypatch):
 
 def but_for_time(result):
     (pair,) = json.loads(to_json([result], 1))["pairs"]
-    return {key: value for key, value in pair.items() if key not in ("seconds", "timing")}
+    return {key: value for key, value in pair.items() if key not in ("seconds", "speed")}
 
 
 def test_a_second_check_runs_the_original_only_to_see_that_it_is_steady(write, checked):

@@ -113,11 +113,16 @@ class Loaded:
 
 
 def load(
-    port: str | Callable[..., Any], folder: Path, timeout: float, path: Sequence[Path] = ()
+    port: str | Callable[..., Any],
+    folder: Path,
+    timeout: float,
+    path: Sequence[Path] = (),
+    beside: Loaded | None = None,
 ) -> Loaded:
     """Returns the port, imported among its own modules and behind its private folder.
 
     `path` is the original's, on which the port too finds the files that `folder` lacks.
+    A function that is loaded `beside` a port, as a convention's is, owns that port's package too.
     """
     if callable(port):
         scope = getattr(port, "__globals__", None)
@@ -135,6 +140,7 @@ def load(
         file, where, homes = _locate(folder / os.path.expanduser(where), where)
     folders = list(dict.fromkeys([*homes, folder.resolve()]))
     package = "" if is_lambda or homes else where.partition(".")[0]
+    package = package or (beside.surroundings.package if beside else "")
     own = OwnModules(folders, package, homes[0] if homes else None)
     notebook = file if file and is_notebook(file) else None
     surroundings = Surroundings([folder, *([notebook.parent] if notebook else []), *path], own)

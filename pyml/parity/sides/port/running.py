@@ -163,7 +163,7 @@ class Port:
 
     def _load(self, text: str, folder: Path) -> Callable[..., Any]:
         if text not in self._named:
-            self._named[text] = load(text, folder, self._timeout)
+            self._named[text] = load(text, folder, self._timeout, beside=self.loaded)
         return self._named[text].function
 
     def arguments(self, case: Case, request: Request) -> list[Any]:

@@ -42,6 +42,11 @@ class Surroundings:
     def modules(self) -> dict[str, ModuleType]:
         return self._own.modules if self._own else {}
 
+    @property
+    def package(self) -> str:
+        """The installed package that is the port's own, if any."""
+        return self._own.package if self._own else ""
+
     @contextlib.contextmanager
     def visible(self) -> Iterator[None]:
         """For use inside `guarded`."""
