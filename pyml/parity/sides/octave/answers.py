@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     size: float  # in bytes, both ways
 
 
-class Answers(NamedTuple):
+class BatchAnswers(NamedTuple):
     """A batch, held by the column, since most batches are never taken apart."""
 
     returned: Sequence[Row]
@@ -34,7 +34,7 @@ class Answers(NamedTuple):
     drew: bool = False  # in a batch whose draws were not logged
 
     @classmethod
-    def read(cls, reply: Reply, count: int, size: int) -> "Answers":
+    def read(cls, reply: Reply, count: int, size: int) -> "BatchAnswers":
         """Returns what `pyml_run.m` replied."""
         places = (int(number) - 1 for number in reply["failed"].flat)
         logs = reply["draws"].flat if "draws" in reply else ()
@@ -50,7 +50,7 @@ class Answers(NamedTuple):
         )
 
     @classmethod
-    def joined(cls, answers: Sequence[Answer]) -> "Answers":
+    def joined(cls, answers: Sequence[Answer]) -> "BatchAnswers":
         returned, problems, draws, seen, seconds, sizes = zip(*answers, strict=True)
         failed = {place: problem for place, problem in enumerate(problems) if problem}
         return cls(returned, failed, draws, seen, sum(seconds), sum(sizes))

@@ -17,7 +17,7 @@ from pyml.parity.core.values import Value
 from pyml.parity.core.values.literals import assignments, octave_literal
 from pyml.parity.sides.conventions import compared_of
 from pyml.parity.sides.folder import Usage
-from pyml.parity.sides.octave.answers import Answers, rows_of
+from pyml.parity.sides.octave.answers import BatchAnswers, rows_of
 from pyml.parity.sides.octave.callbacks import Callbacks
 from pyml.parity.sides.octave.copy import Copies
 from pyml.parity.sides.octave.effects import OctaveClock, OctaveFiles, OctavePrinted, OctaveWork
@@ -228,7 +228,7 @@ class Original:
         request: Request,
         channels: Sequence[OctaveChannel],
         meanwhile: Callable[[], None] | None,
-    ) -> Answers:
+    ) -> BatchAnswers:
         """Returns Octave's answers, of which its last check may have some."""
         copy = self.copies.rewritten(
             tuple(r for channel in channels for r in channel.rewritings),
@@ -237,10 +237,10 @@ class Original:
         shared = self._fields.shared(cases[0].forms, request, channels, copy)
         is_watched = self.draws or self.plots
 
-        def from_octave(some: Sequence[Case], meanwhile: Callable[[], None] | None) -> Answers:
+        def from_octave(some: Sequence[Case], meanwhile: Callable[[], None] | None) -> BatchAnswers:
             fields = shared | self._fields.of_cases(some, request, channels, copy, is_watched)
             reply = self._ask(fields, len(some), request, meanwhile)
-            return Answers.read(reply, len(some), self.session.exchanged_bytes)
+            return BatchAnswers.read(reply, len(some), self.session.exchanged_bytes)
 
         if not self._memory:
             return from_octave(cases, meanwhile)
@@ -314,7 +314,7 @@ class Original:
         derived = iter(rows_of(reply["columns"], sum(kept)))
         return [next(derived) if keep else None for keep in kept]
 
-    def _outcomes(self, answers: Answers, request: Request) -> list[Outcome]:
+    def _outcomes(self, answers: BatchAnswers, request: Request) -> list[Outcome]:
         """Returns the answers as outcomes, each with the random numbers that it drew."""
         if not answers.draws:
             return list(many(Outcome, answers.returned))
@@ -362,7 +362,7 @@ def _modernising(target: Target) -> list[Rewriting]:
     return [rewriting] if target.modern or rewriting.mended else []
 
 
-def _has_plotted(answers: Answers) -> bool:
+def _has_plotted(answers: BatchAnswers) -> bool:
     return answers.plotted or any(NO_GRAPHICS.search(p[1]) for p in answers.problems.values())
 
 

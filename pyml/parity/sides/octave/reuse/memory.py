@@ -18,7 +18,7 @@ from pyml.parity.core.errors import Outdated
 from pyml.parity.core.model import Case
 from pyml.parity.core.values import Value
 from pyml.parity.sides.folder import Usage
-from pyml.parity.sides.octave.answers import Answer, Answers
+from pyml.parity.sides.octave.answers import Answer, BatchAnswers
 from pyml.parity.sides.octave.copy import SCRATCH_PREFIX, Copy
 from pyml.parity.sides.octave.process import OctaveFault
 from pyml.parity.sides.octave.reuse.store import AnswerStore, Stored, Stretch
@@ -43,10 +43,12 @@ class Batch:
     draws: bool  # whether a case's stream counts
     seconds_per_case: float  # of the last batch; 0 before the first
     is_reusable: bool
-    run: Callable[[Sequence[Case], Callable[[], None] | None], Answers]  # Octave, on some of them
-    is_usable: Callable[[Answers], bool]  # or else Octave must be set up anew, and run them again
+    run: Callable[[Sequence[Case], Callable[[], None] | None], BatchAnswers]  # asks Octave
+    is_usable: Callable[[BatchAnswers], bool]  # or else Octave is set up anew, and asked again
 
-    def answers_at(self, places: Sequence[int], meanwhile: Callable[[], None] | None) -> Answers:
+    def answers_at(
+        self, places: Sequence[int], meanwhile: Callable[[], None] | None
+    ) -> BatchAnswers:
         """Returns Octave's answers to some of the cases. A fault has its place among them all."""
         try:
             return self.run([self.cases[place] for place in places], meanwhile)
@@ -91,7 +93,7 @@ class AnswerMemory:
         """The files that the last check used."""
         return self._last.usage
 
-    def answers(self, batch: Batch, meanwhile: Callable[[], None] | None) -> Answers:
+    def answers(self, batch: Batch, meanwhile: Callable[[], None] | None) -> BatchAnswers:
         """Returns what Octave would, having it run only the cases that the last check did not."""
         if len(batch.cases) > _FEW_CASES and 0 < batch.seconds_per_case < _SECONDS_PER_CASE:
             self._calls = None
@@ -99,7 +101,7 @@ class AnswerMemory:
         keys = self._keys(batch) if self._last.stretches else []
         known = self._recalled(batch, keys) if batch.is_reusable else {}
         if not (places := [place for place in range(len(batch.cases)) if place not in known]):
-            return Answers.joined([*known.values()])
+            return BatchAnswers.joined([*known.values()])
         state, began = self._session.state, time.monotonic()
         new = batch.answers_at(places, meanwhile)
         seconds = time.monotonic() - began
@@ -119,7 +121,7 @@ class AnswerMemory:
         if not known:
             return new
         known |= zip(places, new.split(), strict=True)
-        return Answers.joined([known[place] for place in sorted(known)])
+        return BatchAnswers.joined([known[place] for place in sorted(known)])
 
     def files_run(self) -> set[Path]:
         """Returns the files that would have run, had Octave been spared nothing.
