@@ -21,6 +21,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn, Self, cast
 
+from pyml.parity.core.errors import ParityError, tolerated
 from pyml.parity.core.model import Pair, Result, Settings
 from pyml.parity.sides import confinement
 from pyml.parity.sides.folder import watching
@@ -29,8 +30,7 @@ from pyml.parity.sides.octave import process
 _log, _PACKAGE_LOG = logging.getLogger(__name__), logging.getLogger("pyml")
 _GRACE = 2.0  # for a port to notice its own deadline
 _IMPORT_PATIENCE = 30.0
-# Where each pair takes a new worker, these are imported once, for all of them to inherit.
-_INHERITED = ("verify", "calls.real", "differences.witnesses")
+_INHERITED = ("verify", "calls.real", "differences.witnesses")  # by a spent worker's successor
 
 Report = Callable[..., Any]  # it returns something only for a `Question`
 Task = Callable[[Pair, Settings, Report], Result]  # it is pickled, so not a lambda
@@ -81,6 +81,7 @@ class _Job:
 class _Done(NamedTuple):
     result: Result
     is_spent: bool  # the port used a library whose settings the next port would inherit
+    octave: process.Past | None  # that of the Octave which a spent worker gives back
 
 
 class WorkerPool:
@@ -150,10 +151,10 @@ class WorkerPool:
         if progress:
             progress(job.pair)
         if done := worker.collect(progress):
-            if done.is_spent:
+            if done.is_spent and waiting and self._forks:
+                self._succeed(worker, done.octave, needs_octave=not job.settings.replay)
+            elif done.is_spent:
                 self._dismiss([worker])
-                for name in _INHERITED if waiting and self._forks else ():
-                    importlib.import_module(f"pyml.parity.engine.{name}")
             yield job.number, done.result
         elif fault := worker.fault():
             self._dismiss([worker], patience=0)
@@ -163,6 +164,20 @@ class WorkerPool:
             else:  # once more, slowly, to learn which input it was, if it was the port as written
                 settings = replace(job.settings, experiments=False)
                 waiting.appendleft(replace(job, settings=settings, announcing=True))
+
+    def _succeed(self, spent: "_Worker", past: process.Past | None, needs_octave: bool) -> None:
+        """Replaces a worker by one that need neither import pyml nor start an Octave.
+
+        The pairs of a library tend to spend a worker each, so from here on the Octave is lent.
+        """
+        octave = spent.take_back(past)
+        self._dismiss([spent])
+        if needs_octave and not octave:
+            with tolerated(ParityError):  # the check reports it
+                octave = process.acquire()
+        for name in _INHERITED:
+            importlib.import_module(f"pyml.parity.engine.{name}")
+        self._workers.append(_Worker(self._forks, octave))
 
     def _dismiss(self, workers: list["_Worker"], patience: float = 0.7) -> None:
         """Ends these workers, killing any that has not left after `patience` seconds."""
@@ -175,19 +190,23 @@ class WorkerPool:
 
 
 class _Worker:
-    def __init__(self, forks: bool) -> None:
+    def __init__(self, forks: bool, octave: process.Process | None = None) -> None:
+        """`octave` is lent to it, and is closed with it unless it is taken back."""
         self.job: _Job | None = None
+        self._octave = octave
         context: Any = multiprocessing.get_context("fork" if forks else "spawn")
         self._beats = context.RawArray("q", 2)
         # All its temporary files go here, so that none is left if it has to be killed.
         self._folder = tempfile.mkdtemp("", "pyml-", process.shared_folder())
         self.pipe, far_end = context.Pipe()
-        given = far_end, self._beats, self._folder, _PACKAGE_LOG.getEffectiveLevel()
+        lent = [octave.scratch] if octave else []
+        given = far_end, self._beats, self._folder, lent, _PACKAGE_LOG.getEffectiveLevel()
         self.process = context.Process(target=_work, args=given)
         main = sys.modules["__main__"]
         try:  # a spawned process would run the user's main script again
             sys.modules["__main__"] = main if forks else ModuleType("__main__")
-            self.process.start()
+            with process.lending(octave):
+                self.process.start()
         finally:
             sys.modules["__main__"] = main
         far_end.close()
@@ -240,6 +259,14 @@ class _Worker:
             return f"the port gave no answer within {limit:g} s"
         return ""
 
+    def take_back(self, past: process.Past | None) -> process.Process | None:
+        """Returns the Octave that it was lent, if it has given that back with this past."""
+        if not (past and self._octave):
+            return None
+        octave, self._octave = self._octave, None
+        octave.past = past
+        return octave
+
     def await_end(self, patience: float) -> None:
         """Waits for the process to end, kills it if it does not, and removes its
         temporary folder.
@@ -254,6 +281,8 @@ class _Worker:
                 psutil.wait_procs(hosts, 0.5)  # they clean up when they lose the worker
             self.process.join()
         self.pipe.close()
+        if self._octave:
+            self._octave.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
@@ -268,7 +297,7 @@ class _ToSupervisor(QueueHandler):
         pipe.send(record)
 
 
-def _work(pipe: Connection, beats: Any, folder: str, log_level: int) -> None:
+def _work(pipe: Connection, beats: Any, folder: str, lent: list[Path], log_level: int) -> None:
     """The main function of a worker: it confines itself, and carries out jobs until its pipe
     closes.
     """
@@ -284,7 +313,7 @@ def _work(pipe: Connection, beats: Any, folder: str, log_level: int) -> None:
     with contextlib.suppress(EOFError):
         while True:
             job = pipe.recv()
-            confinement.confine_process(Path(folder), job.pair.folder)
+            confinement.confine_process([Path(folder), *lent], job.pair.folder)
             pipe.send(_carry_out(job, pipe, beats))
     confinement.exempt(_end_with_parent, folder)
 
@@ -302,7 +331,8 @@ def _carry_out(job: _Job, pipe: Connection, beats: Any) -> _Done:
     except (Exception, KeyboardInterrupt) as problem:
         _log.debug("pyml itself failed", exc_info=True)
         result = _error(job, f"pyml itself failed: {type(problem).__name__}: {problem}")
-    return _Done(result, bool(Surroundings.other_libraries))
+    is_spent = bool(Surroundings.other_libraries)
+    return _Done(result, is_spent, process.give_back() if is_spent else None)
 
 
 def _report(pipe: Connection, *news: object) -> Any:

@@ -9,7 +9,7 @@ import functools
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -29,15 +29,15 @@ _exempt_thread: ThreadPoolExecutor | None = None
 _is_exempt = threading.local()
 
 
-def confine(private: Path, project: Path) -> None:
+def confine(private: Sequence[Path], project: Path) -> None:
     """Leave this thread, and what it starts, able to write only in `private` and in caches."""
     if landlock.is_available():
-        landlock.allow_only([private, *_devices(), *_caches(project)])
+        landlock.allow_only([*private, *_devices(), *_caches(project)])
     else:
         _log.info("This system has no Landlock, so only the redirection guards files")
 
 
-def confine_process(private: Path, project: Path) -> None:
+def confine_process(private: Sequence[Path], project: Path) -> None:
     """As `confine`, for a process that still has to write pyml's own files, with `exempt`."""
     global _confined, _exempt_thread
     if _confined or not landlock.is_available():

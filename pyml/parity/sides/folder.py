@@ -309,9 +309,10 @@ class WorkFolder:
         self._standing = {Path(folder) for folder, _, _ in os.walk(self._tree)}
         self._taken_by_set_up, self.is_changed = set(self._taken), False
 
-    def discard(self) -> None:
-        for folder in (self._tree, self.temp):
-            shutil.rmtree(folder, ignore_errors=True)
+    @property
+    def own(self) -> tuple[Path, Path]:
+        """The folders that it has made."""
+        return self._tree, self.temp
 
     def _files(self) -> Iterator[tuple[Path, tuple[int, int]]]:
         for folder, _, names in os.walk(self._tree):

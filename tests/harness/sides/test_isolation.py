@@ -3,9 +3,11 @@
 import decimal
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,6 +16,7 @@ from pyml.parity import check
 from pyml.parity.core.model import Pair, Settings
 from pyml.parity.engine.verify import verify
 from pyml.parity.engine.workers import WorkerPool
+from pyml.parity.sides.octave import process
 from pyml.parity.sides.port.surroundings import Surroundings
 
 # Each looks for what another pair may have left, and leaves its own factor K if it finds none.
@@ -71,6 +74,25 @@ def test_a_library_whose_settings_are_unknown_serves_one_pair(write, tmp_path, m
     pairs = [Pair(port, "@() 64", port, "", folder=tmp_path) for port in ports]
     with WorkerPool(1) as pool:
         assert [result.verdict for _, result in pool.run(pairs, SETTINGS)] == ["agree", "differ"]
+
+
+def test_spent_workers_pass_one_octave_on_and_leave_nothing(write, tmp_path, monkeypatch):
+    write("site-packages/arrays.py", "")
+    write("uses.py", "import arrays\nf = lambda: 0")
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    monkeypatch.setattr(tempfile, "tempdir", str(write("temp/x", "").parent))
+    process.close_idle()
+    write("ends.m", "function y = ends()\ny = kill(getpid(), 9);\nend")
+    originals = [*["@() getpid()"] * 3, "ends.m", "@() 0", "@() 1"]
+    pairs = [Pair("p", original, "uses.py:f", "", folder=tmp_path) for original in originals]
+    before = set(psutil.Process().children())
+    with WorkerPool(1) as pool:
+        results = [result for _, result in pool.run(pairs, Settings(seed=1))]
+    first, second, third = (int(result.counterexample.octave) for result in results[:3])
+    assert first != second == third
+    assert [result.verdict for result in results[3:]] == ["error", "agree", "differ"]
+    assert set(psutil.Process().children()) <= before
+    assert [file.name for file in (tmp_path / "temp").iterdir()] == ["x"]
 
 
 def test_a_convention_that_names_the_ports_package_does_not_share_it(write, tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ def confine(scratch: Path, project: Path) -> None:
     sys.path.append(str(Path(__file__).parents[4]))  # pyml need not be installed
     from pyml.parity.sides import confinement
 
-    confinement.confine(scratch, project)
+    confinement.confine([scratch], project)
 
 
 def skip_octaverc() -> None:

@@ -5,6 +5,7 @@ import contextlib
 import functools
 import logging
 import os
+import select
 import shlex
 import shutil
 import subprocess
@@ -12,8 +13,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,16 +41,24 @@ class OctaveFault(ParityError):
         self.timed_out = timed_out
 
 
+@dataclass
+class Past:
+    """What an Octave carries from one pair to the next."""
+
+    number: int = 0  # of the last request
+    setup: str = ""  # user code that has run there and cannot be undone
+    is_used: bool = False  # whether a user's folder has been on its path
+    folders: Sequence[Path] = ()  # the last pair's private ones, which it has yet to leave
+
+
 class Process:
     """One Octave, with a scratch folder through which requests and replies pass."""
 
     def __init__(self, octave: Installation) -> None:
         self.octave = octave
         self.scratch = Path(tempfile.mkdtemp("", "pyml-", shared_folder()))
-        self.number = 0
-        self.setup = ""  # user code that has run here and cannot be undone
-        self.is_used = False  # whether a user's folder has been on its path
-        self.tidy: Callable[[], None] = lambda: None  # removes the last pair's files
+        self.past = Past()
+        self.is_borrowed = False  # from the process that this one was forked from
         (self.scratch / "work").mkdir()
         self.is_confined = self._starts_confined()
         self._asked, self._answered = (bell(self.scratch / name) for name in ("asked", "answered"))
@@ -117,7 +127,7 @@ class Process:
         return self in _running
 
     def new_request(self) -> BinaryIO:
-        self.number += 1
+        self.past.number += 1
         # Removed, not overwritten: ext4 flushes a truncated file to disk, which takes far longer.
         for name in ("request", "reply", "progress"):
             (self.scratch / name).unlink(missing_ok=True)
@@ -140,8 +150,8 @@ class Process:
                     return
                 answer()
                 self.ring()
-            elif (self.scratch / "failed").exists() or self._host.poll() is not None:
-                has_started = self.number > 1 or self.progress()
+            elif (self.scratch / "failed").exists() or self._has_ended(0):
+                has_started = self.past.number > 1 or self.progress()
                 self._fail("Octave crashed or exited" if has_started else self._why_not_started())
             if (now := self.progress()) != marks:
                 marks, since = now, time.monotonic()
@@ -190,13 +200,22 @@ class Process:
         assert self._host.stdin
         with contextlib.suppress(OSError):
             self._host.stdin.write(b"leave\n")
-        self._close_pipes()
-        try:
-            self._host.wait(1.5)
-        except subprocess.TimeoutExpired:
+        if not (self._has_ended(1.5) or self.is_borrowed):  # its lender sees to that one
             self._host.kill()
             self._host.wait()
+        self._close_pipes()
         shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _has_ended(self, patience: float) -> bool:
+        """Returns whether the host ends within these seconds."""
+        if self.is_borrowed:  # only its parent can wait for it, but its end of the pipe closes
+            assert self._host.stdin
+            poller = select.poll()
+            poller.register(self._host.stdin, 0)
+            return bool(poller.poll(1000 * patience))
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._host.wait(patience)
+        return self._host.returncode is not None
 
     def _close_pipes(self) -> None:
         for pipe in (self._host.stdin, self._asked, self._answered):
@@ -209,7 +228,7 @@ def _runs_confined(command: Sequence[str], environment: dict[str, str], scratch:
     start = functools.partial(
         subprocess.call, env=environment, stdin=nowhere, stdout=nowhere, stderr=nowhere
     )
-    with ThreadPoolExecutor(1, "", confinement.confine, (scratch, Path.cwd())) as thread:
+    with ThreadPoolExecutor(1, "", confinement.confine, ([scratch], Path.cwd())) as thread:
         try:
             return not thread.submit(start, command, timeout=_PATIENCE).result()
         except (OSError, subprocess.TimeoutExpired):
@@ -239,6 +258,7 @@ def _last_words(said: str) -> str:
 _launchers: dict[tuple[str, ...], bool] = {}  # whether each starts under the guard
 _running: set[Process] = set()
 _idle: list[Process] = []
+_lent: list[Process] = []  # to the process that is being forked
 _lock = threading.Lock()
 
 
@@ -272,6 +292,26 @@ def warm_up() -> None:
         release(acquire())
 
 
+@contextlib.contextmanager
+def lending(process: Process | None) -> Iterator[None]:
+    """Gives this Octave to a process that is forked meanwhile, as an idle one of its own."""
+    _lent[:] = filter(None, [process])
+    try:
+        yield
+    finally:
+        _lent.clear()
+
+
+def give_back() -> Past | None:
+    """Returns the past of the Octave that was lent to this process, if it can serve another."""
+    for process in _idle:
+        if process.is_borrowed:
+            _idle.remove(process)
+            _running.discard(process)
+            return process.past
+    return None
+
+
 @atexit.register
 def close_all() -> None:
     _idle.clear()
@@ -282,10 +322,12 @@ def close_all() -> None:
 def _forget_all() -> None:
     global _lock
     _lock = threading.Lock()
-    for process in _running:
+    for process in _running.difference(_lent):
         process._close_pipes()
-    _running.clear()
-    _idle.clear()
+    _running.intersection_update(_lent)
+    _idle[:], _lent[:] = _lent, []
+    for process in _idle:
+        process.is_borrowed = True
 
 
 if hasattr(os, "register_at_fork"):

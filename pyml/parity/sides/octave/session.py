@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -145,11 +146,12 @@ class Session:
         self.folder = WorkFolder(
             octave.scratch, list(map(Path, places)), self._usage, octave.is_confined
         )
-        tidy, octave.tidy = octave.tidy, self.folder.discard
+        left, octave.past.folders = octave.past.folders, self.folder.own
         try:
             self.described = self._exchange(octave, "open", self._opening)
         finally:
-            tidy()
+            for folder in left:
+                shutil.rmtree(folder, ignore_errors=True)
         if self.described.get("is_spoilt"):
             octave.close()
         elif self._graphics:
@@ -160,13 +162,13 @@ class Session:
         """Returns an idle Octave in which no other pair's `setup` has run."""
         while not self._fits(octave := process.acquire()):
             octave.close()
-        octave.setup = self._opening["setup"]
-        octave.is_used |= bool(self._opening["folders"])
+        octave.past.setup = self._opening["setup"]
+        octave.past.is_used |= bool(self._opening["folders"])
         return octave
 
     def _fits(self, octave: process.Process) -> bool:
-        is_unfit = self._needs_unused and octave.is_used
-        return not is_unfit and octave.setup in ("", self._opening["setup"])
+        is_unfit = self._needs_unused and octave.past.is_used
+        return not is_unfit and octave.past.setup in ("", self._opening["setup"])
 
     def _exchange(
         self,
@@ -228,10 +230,10 @@ class Session:
         restarts = is_run and not fields.get("keep_state")
 
         def answer() -> None:
-            call = octave.number, restarts and len(octave.progress())
+            call = octave.past.number, restarts and len(octave.progress())
             files.answer(self.folder, call)
 
-        request = plain({**fields, **limits, "action": action, "number": octave.number + 1})
+        request = plain({**fields, **limits, "action": action, "number": octave.past.number + 1})
         try:
             with octave.new_request() as file:
                 file.writelines(wire.encode(request))
@@ -242,7 +244,7 @@ class Session:
             octave.await_reply(timeout or self._timeout, answer)
             data = np.fromfile(octave.scratch / "reply", np.uint8)
             reply: Reply = wire.decode(data)
-            if reply["number"] != octave.number:
+            if reply["number"] != octave.past.number:
                 raise ValueError("the reply is to another request")
         except (OSError, ValueError) as problem:
             octave.close()
@@ -251,7 +253,7 @@ class Session:
             octave.close()  # it may be mid-call, with a reply still to come
             raise
         self.exchanged_bytes = sent + len(data)
-        if not is_run and self.folder.is_changed_by((octave.number, False)):
+        if not is_run and self.folder.is_changed_by((octave.past.number, False)):
             self.folder.checkpoint()
         return reply
 
