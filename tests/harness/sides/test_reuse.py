@@ -2,6 +2,7 @@
 
 import json
 import time
+from pathlib import Path
 
 import pytest
 
@@ -102,16 +103,21 @@ def test_a_port_that_breaks_is_reported_and_located_as_in_a_fresh_check(write, c
         ),
         (DOUBLE.replace("2;", "2 + (x > 8 && exist('flag.txt', 'file'));"), {}, {"flag.txt": ""}),
         (
+            DOUBLE.replace("2;", "2 + (x > 8 && builtin('stat', 'HERE/grid.nc').size);"),
+            {"grid.nc": ""},
+            {"grid.nc": "1"},
+        ),
+        (
             DOUBLE.replace("2;", "feval(['by' '_name'], x);"),
             {"by_name.m": "function k = by_name(x)\n  k = 2;\nend\n"},
             {"by_name.m": "function k = by_name(x)\n  k = 2 + (x > 8);\nend\n"},
         ),
     ],
-    ids=["a helper", "a helper that hides it", "data", "a file that was missing", "a built name"],
+    ids=["a helper", "one that hides it", "data", "missing data", "unwatched data", "a built name"],
 )
 def test_no_answer_outlives_a_change_of_what_it_rests_on(write, checked, helper, before, after):
     for name, text in {"f.m": SCALED, "factor_of.m": helper, **before}.items():
-        write(name, text)
+        write(name, text.replace("HERE", str(Path.cwd())))
     _, all_calls = checked("lambda x: 2 * x")
     again, calls = checked("lambda x: 2 * x")
     assert again.verdict == "agree" and calls < all_calls / 10

@@ -62,7 +62,7 @@ class Original:
     """The one `LiveReference` there is. sides/reference.py says what each member is for."""
 
     def __init__(self, pair: Pair, target: Target, timeout: float, reusable: bool = True) -> None:
-        self._pair, self._reusable = pair, reusable
+        self._reusable = reusable
         self._memory: AnswerMemory | None = None
         self._loaded: set[Path] = set()
         self.target = target
@@ -117,9 +117,8 @@ class Original:
     def stand_ins(self) -> list[str]:
         return self.supplies.stand_ins_among(self._files_run()) if self.supplies.folders else []
 
-    def recall_answers(self) -> None:
+    def recall_answers(self, store: AnswerStore) -> None:
         """From now on, spares Octave the calls that it answered in this pair's last check."""
-        store = AnswerStore(self._pair, self.target)
         self._memory = AnswerMemory(store, self.session, self._files_loaded)
 
     def keep_answers(self) -> None:

@@ -76,8 +76,8 @@ class AnswerMemory:
         self._spared: list[_Spared] = []
         self._stretches: list[Stretch] = []
         self._answers: dict[bytes, bytes] = {}  # of the stretch that is under way
-        self._calls: set[bytes] | None = set()  # likewise; None once one has had no key
-        self._starts = session.starts  # when it began
+        self._calls: set[bytes] | None = set()  # its keys; None once a call has had none
+        self._starts = session.starts  # when that stretch began
         self._every_call: set[bytes] = set()
         self._files: set[Path] = set()  # that are known to have run
         self._room, self._seconds, self._slowest = _MOST_BYTES, 0.0, self._last.slowest
@@ -176,9 +176,8 @@ class AnswerMemory:
         """Returns the last check's answers to these calls, by their places in the batch."""
         known: dict[int, Answer] = {}
         for stretch in self._last.stretches:
-            places = [
-                at for at, key in enumerate(keys) if key in stretch.answers and at not in known
-            ]
+            unknown = (place for place in range(len(keys)) if place not in known)
+            places = [place for place in unknown if keys[place] in stretch.answers]
             for place in places:
                 self._answers[keys[place]] = data = stretch.answers[keys[place]]
                 self._room -= len(data)

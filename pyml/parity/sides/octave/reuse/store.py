@@ -1,6 +1,7 @@
 """The file in the user's cache that holds an original's answers, for as long as they are true."""
 
 import functools
+import os
 import pickle
 import re
 import time
@@ -42,10 +43,11 @@ class Stored(NamedTuple):
 
 
 class AnswerStore:
-    def __init__(self, pair: Pair, target: Target) -> None:
-        self._target, self._began = target, time.time_ns()
-        self._file = cache.file("answers", ascii((pair.folder.resolve(), pair.name, pair.original)))
-        self._opening = pair.setup, pair.packages, target.folders
+    def __init__(self, pair: Pair, target: Target, timeout: float) -> None:
+        """Make it before Octave reads anything: a file that is saved later counts as changed."""
+        self._target, self._began, self._home = target, time.time_ns(), pair.folder.resolve()
+        self._file = cache.file("answers", ascii((self._home, pair.name, pair.original)))
+        self._opening = pair.setup, pair.packages, target.folders, timeout
         self.every_file = frozenset(target.files)
 
     def read(self) -> Stored:
@@ -62,9 +64,11 @@ class AnswerStore:
         target, run = self._target, {file for each in stored.stretches for file in each.files}
         others = (Source.read(file) for file in stored.usage.code if file.is_file())
         own = (source for file, source in target.files.items() if file in run)
-        if any(map(_calls_unwatched, (target.source, target.extra, *own, *others))):
+        sources = [target.source, target.extra, *own, *others]
+        if any(map(_calls_unwatched, sources)):
             return self.discard()
-        manifest = Manifest.of(self._uses(stored.usage, run), self._began)
+        uses = self._uses(stored.usage, run | self._named_in(sources))
+        manifest = Manifest.of(uses, self._began)
         cache.write(self._file, (self._software(), manifest, stored))
         return cache.prune(self._file.parent, most_bytes=_MOST_BYTES)
 
@@ -72,14 +76,20 @@ class AnswerStore:
         with tolerated(OSError):
             self._file.unlink(missing_ok=True)
 
-    def _uses(self, usage: Usage, run: Collection[Path]) -> Uses:
+    def _named_in(self, sources: Sequence[Source]) -> set[Path]:
+        """Returns the files that the code names, since compiled code reads them unwatched."""
+        texts = {text for source in sources for text in source.strings if "." in text}
+        homes = {self._home, *self._target.folders}
+        return set(filter(os.path.isfile, (home / text for home in homes for text in texts)))
+
+    def _uses(self, usage: Usage, used: Collection[Path]) -> Uses:
         """Returns what the answers rest on. All code on the path counts, as a name may be built."""
         data = usage.read | usage.missing | usage.unwatched
         folders = {*self._target.folders, *usage.listed, *filter(Path.is_dir, usage.read)}
         code = {file for folder in folders for file in code_files(folder, (".m", ".mex", ".oct"))}
         code |= {*self._target.files, *usage.code}
         searched = folders | {file.parent for file in code}
-        return Uses(frozenset({*code, *run, *data}), frozenset(usage.listed), frozenset(searched))
+        return Uses(frozenset({*code, *used, *data}), frozenset(usage.listed), frozenset(searched))
 
     def _software(self) -> str:
         """Returns all else that they rest on: Octave, pyml, and how the original is opened."""
