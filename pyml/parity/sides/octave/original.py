@@ -111,7 +111,8 @@ class Original:
         self.copies.close()
 
     def usage(self) -> Usage:
-        usage = self.session.usage(self._clears)
+        # Any `clear` counts here, since `clear f` forgets a function and no file may be missed.
+        usage = self.session.usage(self._clears or "clear" in self.target.words)
         return usage | self._memory.usage if self._memory else usage
 
     def stand_ins(self) -> list[str]:
