@@ -1,6 +1,5 @@
 """Files in the user's cache. A check works without them, so no fault in writing one is raised."""
 
-import itertools
 import math
 import pickle
 import shutil
@@ -29,8 +28,13 @@ def write(target: Path, content: object) -> None:
 def prune(folder: Path, most: float = math.inf, most_bytes: float = math.inf) -> None:
     """Removes all but the files and folders in it that were changed last and fit these limits."""
     with tolerated(OSError):  # another check may be removing the same ones
-        entries = sorted(folder.iterdir(), key=lambda each: -each.stat().st_mtime)
-        totals = itertools.accumulate([each.stat().st_size for each in entries])
-        for count, (old, total) in enumerate(zip(entries, totals, strict=True), 1):
-            if count > most or total > most_bytes:
-                shutil.rmtree(old) if old.is_dir() else old.unlink()
+        states = {entry: entry.stat() for entry in folder.iterdir()}
+        total = 0
+        for count, entry in enumerate(sorted(states, key=lambda e: -states[e].st_mtime), 1):
+            total += states[entry].st_size
+            if count <= most and total <= most_bytes:
+                continue
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()

@@ -43,8 +43,9 @@ class History:
     def standing(self, pair: Pair) -> LastCheck | None:
         """Returns the same, whatever the options with which it ran."""
         entry = self._entry(pair)
-        is_same = entry and entry.declaration == self._declaration(pair)
-        return entry if entry and is_same and not entry.manifest.has_changed() else None
+        if entry is None or entry.declaration != self._declaration(pair):
+            return None
+        return None if entry.manifest.has_changed() else entry
 
     def last_pass(self, pair: Pair) -> Result | None:
         entry = self.current(pair)

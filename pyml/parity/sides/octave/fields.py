@@ -1,7 +1,6 @@
 """The fields of the requests that run an original, as pyml_run.m and pyml_derive.m read them."""
 
 import itertools
-import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,13 +38,13 @@ class Fields:
     ) -> dict[str, Any]:
         """Returns what a request asks of every case alike, as pyml_run.m reads it."""
         is_script = self._target.is_script
-        keep = sorted({output.position + 1 for output in request.outputs if not output.channel})
+        compared = {0: []} if is_script else _compared_fields(request.outputs)
         fields = {
             "code": self.player.code(copy.code, forms),
             "has_classes": self.has_classes,
             "asked": 1 if is_script else request.asked,
-            "keep": np.array([[1] if is_script else keep], float),
-            "compared_fields": [] if is_script else _compared_fields(request.outputs),
+            "keep": np.array([[position + 1 for position in compared]], float),
+            "compared_fields": [*compared.values()],
             "channels": [{"name": c.name, "settings": c.settings()} for c in channels],
             "keep_state": request.keep_state,
         }
@@ -122,14 +121,14 @@ class Fields:
         }
 
 
-def _compared_fields(outputs: Sequence[Output]) -> list[list[str]]:
-    """Returns the fields that are compared of each returned value; none if the whole of it is."""
-    returned = sorted((o for o in outputs if not o.channel), key=operator.attrgetter("position"))
-    parts = [[*own] for _, own in itertools.groupby(returned, operator.attrgetter("position"))]
-    return [
-        sorted({part.fields[0] for part in own}) if all(part.fields for part in own) else []
-        for own in parts
-    ]
+def _compared_fields(outputs: Sequence[Output]) -> dict[int, list[str]]:
+    """Returns the fields that are compared of the value at each position; none if all of it is."""
+    returned = [output for output in outputs if not output.channel]
+    compared = {}
+    for position in sorted({output.position for output in returned}):
+        paths = [output.fields for output in returned if output.position == position]
+        compared[position] = sorted({path[0] for path in paths}) if all(paths) else []
+    return compared
 
 
 def _listed(case: Case) -> Array:

@@ -159,7 +159,7 @@ class Session:
             self._exchange(octave, "open", self._opening)
 
     def _acquire(self) -> process.Process:
-        """Returns an idle Octave in which no other pair's `setup` has run."""
+        """Returns an idle Octave in which nothing has run that this pair could notice."""
         while not self._fits(octave := process.acquire()):
             octave.close()
         octave.past.setup = self._opening["setup"]

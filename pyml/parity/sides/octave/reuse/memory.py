@@ -175,13 +175,14 @@ class AnswerMemory:
     def _recalled(self, batch: Batch, keys: Sequence[bytes]) -> dict[int, Answer]:
         """Returns the last check's answers to these calls, by their places in the batch."""
         known: dict[int, Answer] = {}
+        marks = _marks(batch.copy)
         for stretch in self._last.stretches:
             unknown = (place for place in range(len(keys)) if place not in known)
             places = [place for place in unknown if keys[place] in stretch.answers]
             for place in places:
                 self._answers[keys[place]] = data = stretch.answers[keys[place]]
                 self._room -= len(data)
-                known[place] = _moved(pickle.loads(data), _marks(batch.copy), batch.copy.folders)
+                known[place] = _moved(pickle.loads(data), marks, batch.copy.folders)
             self._spared += [_Spared(batch, places, stretch.files)] * bool(places)
         self._reused += len(known)
         return dict(sorted(known.items()))

@@ -66,11 +66,12 @@ class AnswerStore:
         own = (source for file, source in target.files.items() if file in run)
         sources = [target.source, target.extra, *own, *others]
         if any(map(_calls_unwatched, sources)):
-            return self.discard()
+            self.discard()
+            return
         uses = self._uses(stored.usage, run | self._named_in(sources))
         manifest = Manifest.of(uses, self._began)
         cache.write(self._file, (self._software(), manifest, stored))
-        return cache.prune(self._file.parent, most_bytes=_MOST_BYTES)
+        cache.prune(self._file.parent, most_bytes=_MOST_BYTES)
 
     def discard(self) -> None:
         with tolerated(OSError):
