@@ -26,7 +26,6 @@ from pyml.parity.inputs.spec_domain import SpecDomain
 from pyml.parity.sides.bench import Bench
 from pyml.parity.sides.octave import process
 from pyml.parity.sides.octave.original import Original
-from pyml.parity.sides.octave.reuse.store import AnswerStore
 from pyml.parity.sides.port import Loaded, Port
 from pyml.parity.sides.port.call import Binding
 from pyml.parity.sides.reference import LiveReference
@@ -46,11 +45,9 @@ def live(pair: Pair, target: Target, loaded: Loaded, settings: Settings) -> Iter
     parse_outputs(pair.outputs or "")  # a mistake here should not wait for Octave
     subject = subject_of(target)
     port = Port(subject.fitted(loaded), settings.timeout)
-    answers = AnswerStore(pair, target, settings.timeout) if settings.reuses else None
-    with contextlib.closing(Original(pair, target, settings.timeout)) as original:
+    original = Original(pair, target, settings.timeout, recalls=settings.reuses)
+    with contextlib.closing(original):
         original.open()
-        if answers:
-            original.recall_answers(answers)
         captured = store.read(pair)
         has_calls = bool(captured.calls) and subject.is_one_call
         is_unsaid = pair.inputs is None and not len(pair.examples)

@@ -61,8 +61,17 @@ _NO_TOOLKIT = (
 class Original:
     """The one `LiveReference` there is. sides/reference.py says what each member is for."""
 
-    def __init__(self, pair: Pair, target: Target, timeout: float, reusable: bool = True) -> None:
+    def __init__(
+        self,
+        pair: Pair,
+        target: Target,
+        timeout: float,
+        reusable: bool = True,
+        recalls: bool = False,
+    ) -> None:
+        """With `recalls`, Octave is spared the calls that it answered in this pair's last check."""
         self._reusable = reusable
+        self._store = AnswerStore(pair, target, timeout) if recalls else None
         self._memory: AnswerMemory | None = None
         self._loaded: set[Path] = set()
         self.target = target
@@ -104,6 +113,8 @@ class Original:
         self.instruments.version = self.version
         self.takes = int(described["takes"].item())  # negative where it is not fixed
         self.gives = int(described["gives"].item())
+        if self._store:
+            self._memory = AnswerMemory(self._store, self.session, self._files_loaded)
 
     def close(self) -> None:
         self.session.close(reusable=self._reusable and _INDELIBLE.isdisjoint(self.target.words))
@@ -117,10 +128,6 @@ class Original:
 
     def stand_ins(self) -> list[str]:
         return self.supplies.stand_ins_among(self._files_run()) if self.supplies.folders else []
-
-    def recall_answers(self, store: AnswerStore) -> None:
-        """From now on, spares Octave the calls that it answered in this pair's last check."""
-        self._memory = AnswerMemory(store, self.session, self._files_loaded)
 
     def keep_answers(self) -> None:
         """Leaves the answers so far to the pair's next check, if it is to have them."""
