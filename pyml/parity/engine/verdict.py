@@ -33,11 +33,9 @@ def _weigh(check: Check, findings: Findings) -> Findings:
         return replace(findings, reason=waiting_for(unwritten))
     witnesses = [found.ruling.trial for found in findings.differences[:1]]
     findings = findings.with_notes(*meter.notes()) if meter and not witnesses else findings
+    reason = ready.contradiction(witnesses or findings.searched.agreed, bool(witnesses))
     # A port that raises differs, however unsteady its original is.
-    is_crash = any(trial.port.error for trial in witnesses)
-    rerun = witnesses or findings.searched.agreed
-    reason = "" if is_crash else ready.contradiction(rerun, bool(witnesses))
-    if witnesses and not reason:
+    if witnesses and (not reason or witnesses[0].port.error):
         return replace(findings, verdict="differ")
     findings = replace(findings, coverage=coverage.coverage_of(check, findings))
     if not reason and (swallowed := _swallowed(findings)):

@@ -152,6 +152,16 @@ def test_a_change_that_could_not_be_watched_starts_the_check_again(write, checke
     assert checked("lambda x: 2 * x")[0].verdict == "differ"
 
 
+def test_no_outdated_answer_is_held_against_a_port_that_raises(write, checked, monkeypatch):
+    write("f.m", SCALED)
+    write("factor_of.m", DOUBLE)
+    write("port.py", "def f(x):\n    if x > 8:\n        raise ValueError\n    return 2 * x")
+    assert checked("port.py:f")[0].verdict == "differ"
+    monkeypatch.setattr("pyml.parity.core.manifest.Manifest.has_changed", lambda self: False)
+    write("factor_of.m", DOUBLE.replace("2;", "2; assert(x <= 8);"))
+    assert checked("port.py:f")[0].verdict == "agree"
+
+
 def test_random_draws_are_reused_only_on_their_own_seed(write, checked):
     write("f.m", "function y = f(x)\n  y = x + rand();\nend\n")
     port = "lambda x: x + np.random.rand()"
