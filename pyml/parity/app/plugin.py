@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from pyml.parity.app.lookahead import Lookahead
     from pyml.parity.core.model import Pair, Result
-    from pyml.parity.engine.workers import WorkerPool
     from pyml.parity.fixture import Octave
 
-_POOL = pytest.StashKey["WorkerPool"]()
+_LOOKAHEAD = pytest.StashKey["Lookahead"]()
 _RESULTS = pytest.StashKey[list["Result"]]()
+_LEAST = {"cases": 1, "jobs": 1, "seed": 0, "timeout": 1e-3, "budget": 1e-3}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,6 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--parity-cover", type=float, metavar="PERCENT", help="of branches to reach")
     group.addoption("--parity-dialect", choices=("octave", "matlab"), help="whose answers count")
     group.addoption("--parity-budget", type=float, metavar="SECONDS", help="limit for one pair")
+    group.addoption("--parity-jobs", type=int, metavar="N", help="pairs to check at once")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -39,7 +41,7 @@ def pytest_load_initial_conftests(
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "parity: a pair of a parity.toml")
-    for name, least in (("cases", 1), ("seed", 0), ("timeout", 1e-3), ("budget", 1e-3)):
+    for name, least in _LEAST.items():
         value = config.getoption(f"parity_{name}")
         if value is not None and not value >= least:
             raise pytest.UsageError(f"--parity-{name} must be at least {least}")
@@ -85,23 +87,13 @@ class PairItem(pytest.Item):
         self.add_marker("parity")
 
     def runtest(self) -> None:
-        from pyml.parity.app.checking import checked
-        from pyml.parity.core.model import Settings
+        from pyml.parity.core.errors import ParityError
         from pyml.parity.engine.accepted import last_check
 
-        option = self.config.option
-        seed, timeout = option.parity_seed, _timeout(self.config)
-        settings = Settings(
-            option.parity_cases,
-            seed,
-            timeout,
-            seed is None,
-            option.parity_replay,
-            cover=option.parity_cover,
-            budget=option.parity_budget,
-            reuses=not option.parity_fresh,
-        )
-        ((_, result),) = _pool(self.config).run([self.pair], settings, task=checked)
+        try:
+            result = _lookahead(self.config).result(self.pair, self._following())
+        except ParityError as problem:
+            pytest.fail(str(problem), pytrace=False)
         self.user_properties += [("verdict", result.verdict), ("cases", result.cases)]
         self.user_properties.append(("seed", result.seed))
         last_check.keep(self.pair, result)
@@ -109,6 +101,15 @@ class PairItem(pytest.Item):
         if result.status:
             pytest.fail(result.report or result.reason, pytrace=False)
         self.add_report_section("call", "parity", result.report)
+
+    def _following(self) -> Iterator["Pair"]:
+        """Yields the pairs that pytest will run after this one, with no other test between."""
+        items = self.session.items
+        for item in items[items.index(self) + 1 :] if self in items else ():
+            if not isinstance(item, PairItem):
+                return
+            if not any(map(item.get_closest_marker, ("skip", "skipif", "xfail"))):
+                yield item.pair
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
@@ -126,14 +127,27 @@ def octave(pytestconfig: pytest.Config) -> Iterator["Octave"]:
     session.close()
 
 
-def _pool(config: pytest.Config) -> "WorkerPool":
-    """Pairs run in a process of their own, where no setting that a test has changed reaches."""
-    from pyml.parity.engine.workers import WorkerPool
+def _lookahead(config: pytest.Config) -> "Lookahead":
+    """Returns what runs this session's pairs, with the settings of the command line."""
+    from pyml.parity.app.lookahead import Lookahead
+    from pyml.parity.core.model import Settings
 
-    if _POOL not in config.stash:
-        config.stash[_POOL] = WorkerPool(jobs=1, apart=True)
-        config.add_cleanup(config.stash[_POOL].close)
-    return config.stash[_POOL]
+    if _LOOKAHEAD not in config.stash:
+        option = config.option
+        settings = Settings(
+            option.parity_cases,
+            option.parity_seed,
+            _timeout(config),
+            option.parity_seed is None,
+            option.parity_replay,
+            cover=option.parity_cover,
+            budget=option.parity_budget,
+            reuses=not option.parity_fresh,
+        )
+        is_dealt = hasattr(config, "workerinput")  # xdist deals the tests out as they are run
+        config.stash[_LOOKAHEAD] = Lookahead(settings, 1 if is_dealt else option.parity_jobs)
+        config.add_cleanup(config.stash[_LOOKAHEAD].close)
+    return config.stash[_LOOKAHEAD]
 
 
 def _timeout(config: pytest.Config) -> float:

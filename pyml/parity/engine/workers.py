@@ -17,6 +17,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn, Self, cast
@@ -85,15 +86,12 @@ class _Done(NamedTuple):
 
 
 class WorkerPool:
-    """Workers that stay warm, each with its Octave, until the pool is closed.
+    """Workers that stay warm, each with its Octave, until the pool is closed."""
 
-    With `apart`, they inherit nothing that this process has imported or set.
-    """
-
-    def __init__(self, jobs: int | None = None, apart: bool = False) -> None:
+    def __init__(self, jobs: int | None = None) -> None:
         self._size = jobs or min(os.cpu_count() or 1, 8)
         # Forking is quicker, but Windows lacks it and the libraries of macOS do not survive it.
-        self._forks = sys.platform == "linux" and hasattr(os, "fork") and not apart
+        self._forks = sys.platform == "linux" and hasattr(os, "fork")
         self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -202,13 +200,11 @@ class _Worker:
         lent = [octave.scratch] if octave else []
         given = far_end, self._beats, self._folder, lent, _PACKAGE_LOG.getEffectiveLevel()
         self.process = context.Process(target=_work, args=given)
-        main = sys.modules["__main__"]
-        try:  # a spawned process would run the user's main script again
-            sys.modules["__main__"] = main if forks else ModuleType("__main__")
+        if forks:
             with process.lending(octave):
                 self.process.start()
-        finally:
-            sys.modules["__main__"] = main
+        else:
+            start_without_main(self.process)
         far_end.close()
 
     def begin(self, job: _Job) -> None:
@@ -291,6 +287,21 @@ def _error(job: _Job, reason: str) -> Result:
     return Result(pair.name, "error", reason, job.settings.seed or 0, original=pair.original)
 
 
+def start_without_main(spawned: BaseProcess) -> None:
+    """Starts a new Python, which would otherwise run the user's main script again."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        spawned.start()
+    finally:
+        sys.modules["__main__"] = main
+
+
+def log_to(pipe: Connection, level: int) -> None:
+    """Sends all that pyml logs in this process to the one that started it."""
+    _PACKAGE_LOG.handlers, _PACKAGE_LOG.propagate = [_ToSupervisor(cast(Any, pipe))], False
+    _PACKAGE_LOG.setLevel(level)
+
+
 class _ToSupervisor(QueueHandler):
     def enqueue(self, record: logging.LogRecord) -> None:
         pipe: Any = self.queue
@@ -301,8 +312,7 @@ def _work(pipe: Connection, beats: Any, folder: str, lent: list[Path], log_level
     """The main function of a worker: it confines itself, and carries out jobs until its pipe
     closes.
     """
-    _PACKAGE_LOG.handlers, _PACKAGE_LOG.propagate = [_ToSupervisor(cast(Any, pipe))], False
-    _PACKAGE_LOG.setLevel(log_level)
+    log_to(pipe, log_level)
     tempfile.tempdir = folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)

@@ -1,8 +1,14 @@
 """The pytest plugin."""
 
+import contextlib
+import re
+import subprocess
+import sys
+import time
 import xml.etree.ElementTree as ET
 
 import numpy as np
+import psutil
 import pytest
 
 from pyml.parity.fixture import OctaveError
@@ -45,6 +51,60 @@ def test_each_pair_is_a_test_under_xdist_and_in_junit(pytester):
         "wrong",
         "thin",
     }
+
+
+def declared(**ports):
+    """Pairs of these names and ports, whose original gives 0."""
+    table = '[[pair]]\nname = "{}"\noriginal = "@() 0"\nport = "{}"\ninputs = ""\n'
+    return "".join(table.format(*item) for item in ports.items())
+
+
+@pytest.mark.parametrize(("jobs", "processes"), [(1, 1), (2, 2)])
+def test_pairs_run_side_by_side_and_each_test_gets_its_own_result(pytester, jobs, processes):
+    pytester.makepyfile(port="from os import getpid\ndef f(): return getpid()")
+    pytester.makefile(".toml", parity=declared(a="port.py:f", b="port.py:f", c="lambda: 0"))
+    run = pytester.runpytest_subprocess(f"--parity-jobs={jobs}", "--junitxml=out.xml")
+    run.assert_outcomes(passed=1, failed=2)
+    tests = [*ET.parse(pytester.path / "out.xml").iter("testcase")][:2]
+    reports = [test.find("failure").text for test in tests]
+    assert [report.split()[0] for report in reports] == ["a", "b"]
+    assert len({re.search(r"Python\D+(\d+)", report)[1] for report in reports}) == processes
+
+
+def test_no_pair_runs_before_another_kind_of_test_that_precedes_it(pytester):
+    pytester.makepyfile(
+        port="def f(): return float(open('made.txt').read())",
+        b_test="def test_makes(): open('made.txt', 'w').write('0')",
+    )
+    files = {"a.parity": declared(first="lambda: 0"), "c.parity": declared(last="port.py:f")}
+    for name, text in files.items():
+        (pytester.path / f"{name}.toml").write_text(text)
+    pytester.runpytest_subprocess("--parity-jobs=2").assert_outcomes(passed=3)
+
+
+@pytest.mark.parametrize("ending", ["at the first failure", "killed"])
+def test_pairs_that_were_started_early_end_with_pytest(pytester, monkeypatch, ending):
+    temp = pytester.mkdir("temp")
+    monkeypatch.setenv("TMPDIR", str(temp))
+    pytester.makepyfile(port="import time\ndef f(): time.sleep(1000)")
+    pytester.makefile(".toml", parity=declared(wrong="lambda: 1", endless="port.py:f"))
+    options = ["--parity-jobs=2", "--parity-timeout=1000", "-v", *["-x"] * (ending != "killed")]
+    with psutil.Popen([sys.executable, "-m", "pytest", *options], stdout=subprocess.PIPE) as run:
+        assert any(b"wrong FAILED" in line for line in run.stdout)
+        family = run.children(recursive=True)
+        if ending == "killed":
+            run.kill()
+        assert run.wait(120) != 0
+    deadline = time.monotonic() + 120
+    while any(temp.glob("pyml-*")) or any(map(is_at_work, family)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def is_at_work(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_k_selects_pairs(pytester):
