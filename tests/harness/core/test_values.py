@@ -15,6 +15,7 @@ from pyml.parity.core.spec import parse_outputs
 from pyml.parity.core.target import resolve
 from pyml.parity.core.values import (
     DTYPES,
+    Dictionary,
     StructArray,
     cell,
     count_elements,
@@ -107,9 +108,24 @@ def test_round_trip_through_octave(identity, batch):
     assert list(map(described, identity(batch))) == list(map(described, batch))
 
 
+@given(values, values)
+def test_cases_that_share_a_value_each_get_it(identity, shared, other):
+    batch = [shared, {"a": shared, "b": other}, other, {"a": shared, "b": shared}, shared]
+    assert list(map(described, identity(batch))) == list(map(described, batch))
+
+
+def test_no_call_changes_a_map_that_other_cases_share(write, tmp_path, monkeypatch):
+    write("added.m", "function n = added(s)\n  s.seen('k') += 1;\n  n = s.seen('k');\nend")
+    monkeypatch.chdir(tmp_path)
+    shared = {"seen": Dictionary(cell(["char", "any", "k"]), cell([np.zeros((1, 1))]))}
+    with original("added.m") as run:
+        assert [n.item() for n in run([shared] * 3)] == [1, 1, 1]
+
+
 @given(values)
 def test_round_trip_through_bytes(value):
-    assert described(wire.decode(b"".join(wire.encode(value)))) == described(value)
+    for sent in (value, cell([value, "between", value])):
+        assert described(wire.decode(b"".join(wire.encode(sent)))) == described(sent)
 
 
 @given(st.lists(values, min_size=1, max_size=4))

@@ -310,6 +310,8 @@ def parts_of(value: Any) -> tuple[Sequence[Any], Callable[[list[Any]], Any]] | N
         if not value.dtype.hasobject:
             return None
         return value.ravel("F").tolist(), lambda parts: cell(parts, value.shape)
+    if isinstance(value, str):
+        return None
     if isinstance(value, dict):
         return list(value.values()), lambda parts: dict(zip(value, parts, strict=True))
     if isinstance(value, list | tuple):
@@ -323,9 +325,17 @@ def parts_of(value: Any) -> tuple[Sequence[Any], Callable[[list[Any]], Any]] | N
 
 def leaves_of(value: Any) -> list[Any]:
     """Everything in a value that holds nothing else, at any depth."""
-    if split := parts_of(value):
-        return [leaf for part in split[0] for leaf in leaves_of(part)]
-    return [value]
+    leaves: list[Any] = []
+    _add_leaves([value], leaves)
+    return leaves
+
+
+def _add_leaves(values: Iterable[Any], leaves: list[Any]) -> None:
+    for value in values:
+        if split := parts_of(value):
+            _add_leaves(split[0], leaves)
+        else:
+            leaves.append(value)
 
 
 def within(values: Iterable[Value]) -> Iterator[Value]:

@@ -11,14 +11,20 @@ few vector operations instead of a loop. All counts are little-endian doubles.
                struct: a run of cells of field names, a run of cells of values (field fastest)
                sparse: runs of row indices, of column indices, of entries
                opaque: a run of descriptions
+               repeat: for each member, the place of the earlier value that it is (its rank is 0)
+
+Cases share many of their structs, and structs their field names, so those are written only once.
 
 A handle, a map, a table or an object travels as a struct of its kind, a label and its contents,
 which `pyml_packed.m` makes and `pyml_revived.m` undoes.
 """
 
+import collections
+import functools
 import itertools
+import math
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,21 +35,25 @@ from pyml.parity.core.values import (
     Array,
     Composite,
     Construction,
+    Dictionary,
     Invocation,
     Opaque,
     StructArray,
     Value,
+    are_plain,
     cell,
     coordinates,
     cut,
     is_sparse,
+    text_of,
+    within,
 )
 from pyml.parity.core.values.forms import char_array, char_codes
 
 Buffer = bytes | memoryview
 
 _DENSE = [*DTYPES.values(), np.dtype("S1"), np.dtype("complex128"), np.dtype("complex64")]
-_CELL, _STRUCT, _SPARSE, _OPAQUE = range(len(_DENSE) + 1, len(_DENSE) + 5)
+_CELL, _STRUCT, _SPARSE, _OPAQUE, _REPEAT = range(len(_DENSE) + 1, len(_DENSE) + 6)
 _PACKED = ("pyml_kind", "label", "contents")
 _KINDS = {dtype: kind for kind, dtype in enumerate(_DENSE, 1)} | {np.dtype(object): _CELL}
 
@@ -61,23 +71,69 @@ def _doubles(numbers: Iterable[float]) -> bytes:
 
 
 def _run(values: Sequence[Value]) -> Iterator[Buffer]:
-    if set(map(type, values)) == {np.ndarray}:
-        keys = list(map(operator.attrgetter("dtype", "ndim"), values))
+    keys: list[Any]
+    if are_plain(values):
+        keys, repeats = list(map(operator.attrgetter("dtype", "ndim"), values)), {}
     else:
-        values = [value if type(value) is np.ndarray else _as_array(value) for value in values]
+        repeats = _repeats(values)
+        values = [
+            value if type(value) is np.ndarray or place in repeats else _as_array(value)
+            for place, value in enumerate(values)
+        ]
         keys = [(v.dtype, v.ndim) if type(v) is np.ndarray else _key(v) for v in values]
-    groups: dict[Any, Sequence[int]] = dict.fromkeys(keys, range(len(keys)))
-    if len(groups) > 1:
-        groups = {key: [at for at, own in enumerate(keys) if own == key] for key in groups}
-    yield _doubles([len(values), len(groups)])
+    groups = _places_by_key(keys, repeats)
+    yield _doubles([len(values), len(groups) + bool(repeats)])
     for (kind, rank), places in groups.items():
         kind = _KINDS.get(kind, kind)
-        members = values if len(groups) == 1 else [values[place] for place in places]
+        members = values if len(places) == len(values) else [values[place] for place in places]
         arrays = [member.items for member in members] if kind == _STRUCT else members
         yield _doubles([kind, rank, len(members)])
         yield (np.array(places, "<f8") + 1).tobytes()
         yield _doubles(itertools.chain.from_iterable([array.shape for array in arrays]))
         yield from _payload(kind, members)
+    if repeats:
+        yield _doubles([_REPEAT, 0, len(repeats)])
+        yield _doubles(place + 1 for place in (*repeats, *repeats.values()))
+
+
+def _places_by_key(keys: Sequence[Any], left_out: Collection[int]) -> dict[Any, Sequence[int]]:
+    if len(set(keys)) == 1 and not left_out:
+        return {keys[0]: range(len(keys))}
+    places: dict[Any, Any] = collections.defaultdict(list)
+    for place, key in enumerate(keys):
+        if place not in left_out:
+            places[key].append(place)
+    return places
+
+
+def _repeats(values: Sequence[Value]) -> dict[int, int]:
+    """Returns, by the place of each container that came before, the place where it first did.
+
+    One that holds a map does not count, since in Octave a call could change it for the others.
+    """
+    first: dict[int, int] = {}
+    earlier = {
+        place: first[id(value)]
+        for place, value in enumerate(values)
+        if (value.dtype.hasobject if type(value) is np.ndarray else type(value) is not str)
+        and first.setdefault(id(value), place) != place
+    }
+    unshared = {
+        place
+        for place in set(earlier.values())
+        if any(isinstance(part, Dictionary) for part in within([values[place]]))
+    }
+    return {place: source for place, source in earlier.items() if source not in unshared}
+
+
+@functools.lru_cache(maxsize=1024)
+def _names(fields: tuple[str, ...]) -> Array:
+    """Returns field names as a column, and the same object each time, so that it is a repeat."""
+    return cell(fields).T
+
+
+def _field_values(struct: StructArray) -> Array:
+    return cell([item[name] for item in struct.items.ravel("F") for name in struct.fields]).T
 
 
 def _as_array(value: Value) -> Value:
@@ -114,10 +170,8 @@ def _payload(kind: int, members: Sequence[Value]) -> Iterator[Buffer]:
     if kind == _CELL:
         yield from _run([item for member in members for item in member.ravel("F").tolist()])
     elif kind == _STRUCT:
-        yield from _run([cell(member.fields) for member in members])
-        yield from _run(
-            [cell([item[f] for item in m.items.ravel("F") for f in m.fields]) for m in members]
-        )
+        yield from _run([_names(member.fields) for member in members])
+        yield from _run([_field_values(member) for member in members])
     elif kind == _SPARSE:
         entries = [member.tocoo() for member in members]
         for axis in (0, 1):
@@ -152,17 +206,20 @@ class _WireReader:
 
     def run(self) -> list[Value]:
         count, groups = self._counts(2).tolist()
-        values: list[Value] = []
-        order: list[Array] = []
+        values: dict[int, Value] = {}
         for _ in range(groups):
-            kind, rank, members = self._counts(3).tolist()
-            order.append(self._counts(members))
-            values += self._members(kind, self._counts(members * rank).reshape(members, rank))
+            kind, rank, size = self._counts(3).tolist()
+            places, shapes = self._counts(size), self._counts(size * rank).reshape(size, rank)
+            if kind == _REPEAT:
+                members = [values[source] for source in self._counts(size).tolist()]
+            else:
+                members = self._members(kind, shapes)
+            if groups == 1 and size == count:
+                return members
+            values.update(zip(places.tolist(), members, strict=True))
         if len(values) != count:
             raise ValueError("a run of values is incomplete")
-        if groups < 2:
-            return values
-        return [values[at] for at in np.argsort(np.concatenate(order)).tolist()]
+        return [values[place] for place in range(1, count + 1)]
 
     def _members(self, kind: int, shapes: Array) -> list[Value]:
         if kind == _STRUCT:
@@ -176,8 +233,12 @@ class _WireReader:
         if kind == _CELL:
             spans = zip([0, *ends], ends, shapes.tolist(), strict=False)
             return [flat[start:end].reshape(shape, order="F") for start, end, shape in spans]
-        arrays = cut(flat, shapes, "F")
-        return list(map(char_array, arrays)) if flat.dtype.kind == "S" else arrays
+        if flat.dtype.kind != "S":
+            return cut(flat, shapes, "F")
+        if shapes.shape[1] == 2 and (shapes[:, 0] == 1).all() and shapes.all():  # as names are
+            data = flat.tobytes()
+            return [text_of(data[start:end]) for start, end in itertools.pairwise([0, *ends])]
+        return list(map(char_array, cut(flat, shapes, "F")))
 
     def _numbers(self, dtype: np.dtype[Any], count: int) -> Array:
         if dtype.kind != "c":
@@ -192,7 +253,7 @@ def _struct(names: Array, values: Array, shape: list[int]) -> Value:
     if fields == _PACKED and shape == [1, 1]:
         kind, label, contents = rest
         return contents if isinstance(contents, Opaque) else KINDS[kind](label, contents)
-    items = [dict(zip(fields, rest, strict=False)) for _ in range(int(np.prod(shape)))]
+    items = [dict(zip(fields, rest, strict=False)) for _ in range(math.prod(shape))]
     return items[0] if shape == [1, 1] else StructArray(fields, cell(items, shape))
 
 

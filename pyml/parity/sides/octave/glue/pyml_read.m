@@ -5,8 +5,11 @@ function values = pyml_read(fid)
   for group = 1:head(2)
     about = fread(fid, 3, 'double');
     places = fread(fid, about(3), 'double');
-    shapes = fread(fid, [about(2), about(3)], 'double');
-    values(places) = members(fid, about(1), shapes);
+    if about(1) == 19
+      values(places) = values(fread(fid, about(3), 'double'));
+    else
+      values(places) = members(fid, about(1), fread(fid, [about(2), about(3)], 'double'));
+    end
   end
 end
 
@@ -20,7 +23,7 @@ function values = members(fid, kind, shapes)
       values = pieces(pyml_read(fid), shapes);
     case 16
       names = pyml_read(fid);
-      values = each(@as_struct, names, pyml_read(fid), num2cell(shapes, 1));
+      values = structs(names, pyml_read(fid), shapes);
     case 17
       i = pyml_read(fid);
       j = pyml_read(fid);
@@ -46,18 +49,35 @@ function values = pieces(flat, shapes)
     values = {reshape(flat, shapes')};
     return
   end
+  if rows(shapes) == 2 && all(shapes(1, :) == 1)
+    values = mat2cell(flat(:).', 1, shapes(2, :));
+    return
+  end
   values = mat2cell(flat(:), prod(shapes, 1), 1)';
   wide = any(shapes(2:end, :) ~= 1, 1);
   values(wide) = each(@reshape, values(wide), num2cell(shapes(:, wide), 1));
 end
 
-function value = as_struct(names, items, shape)
+function values = structs(names, items, shapes)
+  % A 1x1 struct is made by a built-in function alone, which is ten times as quick.
+  values = cell(size(names));
+  scalar = all(shapes == 1, 1) & ~cellfun('isempty', names);
+  if any(scalar)
+    values(scalar) = each(@cell2struct, items(scalar), names(scalar), {1});
+  end
+  for at = find(cellfun(@isfield, values, {'pyml_kind'}))
+    values{at} = pyml_revived(items{at}{:});
+  end
+  for at = find(~scalar)
+    values{at} = struct_array(names{at}, items{at}, shapes(:, at));
+  end
+end
+
+function value = struct_array(names, items, shape)
   if isempty(names)
     value = resize(struct(), shape');
-  elseif strcmp(names{1}, 'pyml_kind')
-    value = pyml_revived(items{:});
   else
-    value = reshape(cell2struct(reshape(items, numel(names), []), names(:), 1), shape');
+    value = reshape(cell2struct(reshape(items, numel(names), []), names, 1), shape');
   end
 end
 

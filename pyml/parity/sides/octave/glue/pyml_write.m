@@ -64,9 +64,13 @@ function payload(fid, kind, members, shapes, levels, most)
     case 18
       pyml_write(fid, members, 0, most);
     otherwise
-      wide = any(shapes(2:end, :) ~= 1, 1);
-      members(wide) = each(@vec, members(wide));
-      flat = full(vertcat(members{:}));
+      if rows(shapes) == 2 && all(shapes(1, :) == 1)
+        flat = full([members{:}]);
+      else
+        wide = any(shapes(2:end, :) ~= 1, 1);
+        members(wide) = each(@vec, members(wide));
+        flat = full(vertcat(members{:}));
+      end
       if kind >= 13
         fwrite(fid, real(flat), class(flat));
         fwrite(fid, imag(flat), class(flat));
