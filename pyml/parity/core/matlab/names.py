@@ -50,6 +50,5 @@ def _stands_alone(parsed: Parsed, name: Node) -> bool:
 def _is_call(name: Node) -> bool:
     if not (call := name.parent) or call.type != "function_call":
         return bool(call and call.type in ("command", "handle_operator"))
-    subscripts = parser.inside(call, "arguments")
-    is_sliced = any(each.type in ("spread_operator", "end_keyword") for each in subscripts)
+    is_sliced = any(map(parser.needs_an_extent, parser.inside(call, "arguments")))
     return call.children[1].type == "(" and not is_sliced

@@ -146,3 +146,14 @@ def literals(node: Node) -> list[str | int | float | bool]:
     """The value of a literal, or the values in a list of them."""
     items = inside(node, "row") if node.type in ("cell", "matrix") else [node]
     return [value for value in map(literal, items) if value is not None]
+
+
+def needs_an_extent(subscript: Node) -> bool:
+    """Returns whether a subscript is a colon or holds `end`, as no argument of a function can.
+
+    The `end` in `f(x(end))` belongs to x, and not to f.
+    """
+    waiting = [subscript]
+    for node in waiting:
+        waiting += node.named_children if node.type != "function_call" else ()
+    return any(node.type in ("spread_operator", "end_keyword") for node in waiting)

@@ -288,7 +288,7 @@ def subscripted(base: Flow, node: Node, flows: Sequence[Flow], clues: Clues) -> 
         return item_of(base, clues)
     if nodes:
         clues.apply(base.same, _SUBSCRIPTED)
-    if any(map(_needs_an_extent, nodes)):
+    if any(map(parser.needs_an_extent, nodes)):
         clues.apply(base.same, _SLICED)
     if [parser.text(subscript) for subscript in nodes] == [":"]:
         clues.wish(base.shape, ARRAY, STRONG)
@@ -313,14 +313,6 @@ def subscripted(base: Flow, node: Node, flows: Sequence[Flow], clues: Clues) -> 
             seen.update(_places(subscript))
     is_range = any(flow.is_range for flow in flows)
     return Flow(base.value | every.value, NONE, base.exact, base.same, is_range=is_range)
-
-
-def _needs_an_extent(subscript: Node) -> bool:
-    """Whether it is a colon or holds `end`. The `end` in `f(x(end))` belongs to x, and not to f."""
-    waiting = [subscript]
-    for node in waiting:
-        waiting += node.named_children if node.type != "function_call" else ()
-    return any(node.type in ("spread_operator", "end_keyword") for node in waiting)
 
 
 def called_with(handle: Flow, given: Sequence[Node], clues: Clues) -> Flow:
