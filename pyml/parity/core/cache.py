@@ -1,19 +1,31 @@
 """Files in the user's cache. A check works without them, so no fault in writing one is raised."""
 
+import contextlib
 import math
 import pickle
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import platformdirs
 
 from pyml.parity.core.errors import tolerated
 from pyml.parity.core.manifest import text_digest
 
+T = TypeVar("T")
+
 
 def file(kind: str, key: str) -> Path:
     return platformdirs.user_cache_path("pyml", appauthor=False) / kind / text_digest(key)[:32]
+
+
+def read(source: Path, build: Callable[[Any], T]) -> T | None:
+    """Returns what `build` makes of a file's content; None if the file is missing or damaged."""
+    with tolerated(Exception), contextlib.suppress(FileNotFoundError), source.open("rb") as opened:
+        return build(pickle.load(opened))  # either may raise anything
+    return None
 
 
 def write(target: Path, content: object) -> None:

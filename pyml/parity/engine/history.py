@@ -76,9 +76,7 @@ class History:
     def _entry(self, pair: Pair) -> LastCheck | None:
         file = _file(pair)
         if file not in self._entries:
-            self._entries[file] = None
-            with tolerated(Exception):  # a damaged entry is as none
-                self._entries[file] = LastCheck(**vars(pickle.loads(file.read_bytes())))
+            self._entries[file] = cache.read(file, lambda entry: LastCheck(**vars(entry)))
         return self._entries[file]
 
     @functools.cached_property

@@ -3,7 +3,6 @@
 import functools
 import multiprocessing
 import os
-import pickle
 import re
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyml.parity.core import cache
-from pyml.parity.core.errors import tolerated
 from pyml.parity.core.manifest import text_digest
 from pyml.parity.core.matlab import parser
 from pyml.parity.core.matlab.lexer import Source
@@ -64,9 +62,7 @@ def outlines(sources: Mapping[Path, Source], home: Path, software: str) -> dict[
     """
     file, own = cache.file("outlines", str(home)), frozenset(each.stem for each in sources)
     keys = {each: text_digest(software + source.text) for each, source in sources.items()}
-    kept: dict[str, Outline] = {}
-    with tolerated(Exception):  # a damaged cache is as none
-        kept = pickle.loads(file.read_bytes())
+    kept: dict[str, Outline] = cache.read(file, dict) or {}
     kept = {key: each for key, each in kept.items() if each.own == own.intersection(each.free)}
     if new := [each for each in sources if keys[each] not in kept]:
         kept |= dict(zip(map(keys.__getitem__, new), _outlined(new, own), strict=True))

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyml.parity.core import cache
-from pyml.parity.core.errors import log_tolerated
 from pyml.parity.core.model import Case
 from pyml.parity.core.values import count_elements
 
@@ -31,13 +30,7 @@ class Memory:
 
     def recall(self) -> list[Witness]:
         """Returns the kept witnesses, newest first; none if the file is missing or damaged."""
-        try:
-            return [Witness(*each) for each in pickle.loads(self._file.read_bytes())]
-        except FileNotFoundError:
-            return []
-        except Exception:  # unpickling raises all kinds
-            log_tolerated()
-            return []
+        return cache.read(self._file, lambda kept: [*map(Witness._make, kept)]) or []
 
     def keep(self, cases: Sequence[Case], seed: int) -> None:
         """Adds these witnesses to the file, and drops the oldest if there are too many."""

@@ -1,13 +1,11 @@
 """What each pair's last check offers to `pyml accept`, kept in the user's cache."""
 
-import pickle
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from pyml.parity.core import cache
 from pyml.parity.core.accepted import Draft
-from pyml.parity.core.errors import tolerated
 from pyml.parity.core.model import Pair, Result
 from pyml.parity.core.proposals import Proposal
 
@@ -29,9 +27,7 @@ def keep(pair: Pair, result: Result) -> None:
 
 def offer_of(pair: Pair) -> Offer | None:
     """Returns None if the pair has not been checked, or its entry is damaged."""
-    with tolerated(Exception):  # unpickling raises all kinds
-        return Offer(*pickle.loads(_file(pair).read_bytes()))
-    return None
+    return cache.read(_file(pair), Offer._make)
 
 
 def declaration(pair: Pair) -> tuple[object, ...]:

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import pickle
 import re
 import time
 from collections.abc import Collection, Sequence
@@ -52,12 +51,12 @@ class AnswerStore:
 
     def read(self) -> Stored:
         """Returns the answers of the last check; none if anything that they rest on has changed."""
-        if self._file.exists():
-            with tolerated(Exception), self._file.open("rb") as file:  # a damaged one is as none
-                software, manifest, stored = pickle.load(file)
-                if software == self._software() and not manifest.has_changed():
-                    return Stored(*stored)
-        return Stored((), Usage(), 0.0)
+        return cache.read(self._file, self._if_current) or Stored((), Usage(), 0.0)
+
+    def _if_current(self, content: tuple[str, Manifest, Stored]) -> Stored | None:
+        software, manifest, stored = content
+        is_current = software == self._software() and not manifest.has_changed()
+        return Stored(*stored) if is_current else None
 
     def write(self, stored: Stored) -> None:
         """Keeps the answers, unless code has run whose answers could change unseen."""
