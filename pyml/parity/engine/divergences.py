@@ -14,7 +14,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyml.parity.compare.judge import Ruling, Status
-from pyml.parity.core import steps
+from pyml.parity.core import budget, steps
 from pyml.parity.core.matlab.divergences import divergences
 from pyml.parity.core.model import Case, Divergent, Outcome, Pair, Trial, in_words
 from pyml.parity.core.proposals import AS_MATLAB
@@ -124,6 +124,7 @@ def _worth_running(ready: Prepared, trials: Sequence[Trial]) -> Sequence[Trial]:
     """
     if not (trials and (instruments := ready.reference.instruments)):
         return ()
+    budget.check()  # a library's files take long to search
     if not (used := instruments.divergences([trial.case for trial in _spread(trials, _SCANNED)])):
         return ()
     one_in, fewest = _COMMON_SHARE if used <= _COMMON else _RARE_SHARE

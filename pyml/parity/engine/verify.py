@@ -49,6 +49,8 @@ from pyml.parity.engine.phase import Check, Phase
 from pyml.parity.inputs.calls.store import target_of
 from pyml.parity.sides.port import load
 
+# Of the budget. The rest is for keeping what was found, and for steps that notice the end late.
+_WORKING_SHARE = 0.93
 # Each of these looks for differences that the search has missed.
 _FURTHER = (
     edges.SECOND_LOOK,
@@ -129,7 +131,7 @@ def verify(pair: Pair, settings: Settings, progress: Progress | None = None) -> 
     stand_ins: Sequence[str] = ()
     try:
         with (
-            budget.spending(settings.seconds),
+            budget.spending(_WORKING_SHARE * settings.seconds),
             steps.recorded() as skipped,
             garbage.rarely_collected(),
         ):
