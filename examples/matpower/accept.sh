@@ -47,7 +47,6 @@ for _ in 1 2 3 4; do
     accept "PYPOWER drops an angle limit of 0 if the other is unbounded" \
         4ac1177 2904a6f c7cf693 a524403
     accept "No caller passes a piecewise cost whose points do not ascend" 75e50a5
-    accept "This example's options do not hand the tolerance to the port" 1c984d3 d406084 63db42d
     accept "No case in the study has such a load" 948820b
     accept "The port is too slow to be steered" 8bfc459
 done

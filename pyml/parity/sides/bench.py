@@ -41,8 +41,8 @@ class Bench:
     def names(self) -> Sequence[str]:
         return self.request.names
 
-    def run(self, cases: Sequence[Case], *channels: Channel) -> list[Trial]:
-        """Returns a trial for each case.
+    def run(self, cases: Sequence[Case], *channels: Channel, may_hang: bool = False) -> list[Trial]:
+        """Returns a trial for each case. If the port `may_hang` on one, that raises Stalled.
 
         The port runs while Octave does, unless it needs Octave's draws.
         """
@@ -50,7 +50,7 @@ class Bench:
         began = time.monotonic()
 
         def overlap() -> None:
-            early[:] = early or self.port.run(cases, self._for_port(channels))
+            early[:] = early or self.port.run(cases, self._for_port(channels, may_hang))
             self.spare_time()
 
         # A port must wait for Octave's draws, and for the news that it is likely to plot.
@@ -66,7 +66,7 @@ class Bench:
         if self.reference.draws:
             cases = [c._replace(draws=o.draws) for c, o in zip(cases, originals, strict=True)]
             early = []
-        ports = early or self.port.run(cases, self._for_port(channels))
+        ports = early or self.port.run(cases, self._for_port(channels, may_hang))
         self.longest_batch = max(self.longest_batch, time.monotonic() - began)
         for case, original, port in zip(cases, originals, ports, strict=True):
             if port.error and not original.error:
@@ -115,12 +115,12 @@ class Bench:
 
         Raises Stalled on a hang.
         """
-        request = replace(self._for_port(channels), probe=2 + 3 * self.longest_batch)
-        return self.split(cases, self.port.run(cases, request), None)
+        return self.split(cases, self.port.run(cases, self._for_port(channels, True)), None)
 
-    def _for_port(self, channels: Sequence[Channel]) -> Request:
+    def _for_port(self, channels: Sequence[Channel], may_hang: bool = False) -> Request:
         request = self.request.watching(*channels, *self.port_channels)
-        return replace(request, plots=self.reference.plots)
+        probe = 2 + 3 * self.longest_batch if may_hang else request.probe
+        return replace(request, plots=self.reference.plots, probe=probe)
 
     def split(
         self, cases: Sequence[Case], ports: list[Outcome], originals: list[Outcome] | None

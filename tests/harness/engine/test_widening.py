@@ -71,10 +71,11 @@ CHANCES = {
 
 @pytest.fixture
 def check_on(write):
-    def check_on(body, calls, *ports, parameters="x, k", also=""):
+    def check_on(body, calls, *ports, parameters="x, k", also="", conventions=""):
         write("f.m", f"function y = f({parameters})\n{body}\nend\n")
         table = '[[pair]]\nname = "{0}"\noriginal = "f.m"\nport = "lambda x, k, {2}: {1}"\n'
-        file = write("parity.toml", "".join(table.format(*each, also) for each in enumerate(ports)))
+        tables = "".join(table.format(*each, also) for each in enumerate(ports))
+        file = write("parity.toml", f"[conventions]\n{conventions}\n{tables}")
         capture(file, [calls], 60, print)
         settings = Settings(cases=40, seed=1, explore=False)
         return [checked(pair, settings) for pair in config.read_pairs(file)]
@@ -87,6 +88,17 @@ def test_a_silent_wrong_answer_beyond_the_calls_is_caught(check_on, body, calls,
     passed, failed = check_on(body, calls, right, wrong)
     assert (passed.verdict, failed.verdict) == ("agree", "differ")
     assert failed.counterexample.source == "widened"
+
+
+@pytest.mark.parametrize(
+    "line", ["k = \"through lambda s: {'gain': s['gain']}\"", 'offset = "not passed"']
+)
+def test_only_what_the_conventions_hand_to_the_port_is_widened(check_on, line):
+    calls = "for x = [1.5 -3.2 0.4], f(x, struct('gain', 1, 'offset', 0)); end"
+    body = "y = k.gain * x + k.offset;"
+    right, wrong = check_on(body, calls, "k['gain'] * x", "x", conventions=line)
+    assert (right.verdict, wrong.verdict) == ("agree", "differ")
+    assert wrong.counterexample.source == "widened"
 
 
 def test_a_sign_that_many_numbers_share_is_kept(check_on):

@@ -4,11 +4,12 @@ import functools
 import inspect
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pyml.parity.core.turns import in_turn
 from pyml.parity.core.values import Value
 from pyml.parity.inputs.calls import widening
+from pyml.parity.inputs.calls.domain import CallDomain
 from pyml.parity.inputs.calls.variation import Domains
 from pyml.parity.inputs.calls.wanted import is_wanted
 from pyml.parity.sides.bench import Bench
@@ -29,13 +30,27 @@ def widened_cases(
     `defaults` are the original's, for the last arguments, which no call passed.
     """
     facts = _facts_of(bench, defaults)
-    count, conventions = len(domains.calls), bench.request.conventions
-    numbers = range(0, count, count // _CALLS + 1)
-    every = in_turn(widening.widened(domains.of(number), facts) for number in numbers)
-    wanted = (each for each in every if is_wanted(each.case, bench.names, conventions))
-    chosen = [*itertools.islice(wanted, most)]
+    numbers = range(0, len(domains.calls), len(domains.calls) // _CALLS + 1)
+    every = in_turn(_for_both_sides(domains.of(number), facts, bench) for number in numbers)
+    chosen = [*itertools.islice(every, most)]
     accepted = set(map(id, domains.context.screen([each.case for each in chosen])))
     return [each for each in chosen if id(each.case) in accepted]
+
+
+def _for_both_sides(
+    domain: CallDomain, facts: widening.CodeFacts, bench: Bench
+) -> Iterator[widening.Widened]:
+    """Yields a call's widened cases, but for those that the conventions leave out or undo.
+
+    If only the original were given another tolerance, say, a right port would differ.
+    """
+    request = bench.request
+    for each in widening.widened(domain, facts):
+        if not request.conventions or (
+            is_wanted(each.case, bench.names, request.conventions)
+            and not bench.port.is_given_the_same(each.case, domain.call, request)
+        ):
+            yield each
 
 
 def _facts_of(bench: Bench, defaults: Mapping[str, Value]) -> widening.CodeFacts:

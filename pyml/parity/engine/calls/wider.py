@@ -56,8 +56,7 @@ def _answered(judge: Judge, widened: Sequence[Widened]) -> list[Ruling]:
     """Returns the rulings on the cases that both sides answer."""
     if not (cases := [each.case for each in widened]):
         return []
-    judge.bench.probe_port(cases)  # so that a hang ends this phase, and not the check
-    pairs = zip(judge.screen(cases), widened, strict=True)
+    pairs = zip(judge.rule(judge.bench.run(cases, may_hang=True)), widened, strict=True)
     return [ruling for ruling, each in pairs if _is_answered(ruling.trial, each.has_other_sign)]
 
 

@@ -6,6 +6,7 @@ import copy
 import functools
 import inspect
 import logging
+import pickle
 import pkgutil
 import sys
 import traceback
@@ -17,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from pyml.parity.core.budget import OutOfBudget
-from pyml.parity.core.errors import ParityError, Stalled
+from pyml.parity.core.errors import ParityError, Stalled, tolerated
 from pyml.parity.core.model import Case, Form, Outcome
 from pyml.parity.core.values import (
     OMITTED,
@@ -87,8 +88,7 @@ class Port:
         channels += [_COMPARED[name]() for name in request.compared_channels]
         if request.plots and not any(isinstance(channel, Unshown) for channel in channels):
             channels.append(Unshown())
-        for text in request.conventions.converters:  # not among the port's own modules
-            self._load(text, request.conventions.folder)
+        self._load_converters(request)
         timeout = min(request.probe or self._timeout, self._timeout)
         try:
             with (
@@ -171,6 +171,28 @@ class Port:
         self.objects.begin(request.conventions)
         values = zip(self._converters(case.forms, request), case.values, strict=True)
         return [value if value is OMITTED else to(value) for to, value in values]
+
+    def is_given_the_same(self, one: Case, other: Case, request: Request) -> bool:
+        """Returns whether the conventions keep from the port all that differs in two cases.
+
+        A field may be `not passed`, or a `through` may drop it. In any doubt they do not.
+        """
+        self._load_converters(request)
+        self.objects.begin(request.conventions)
+        columns = zip(self._converters(one.forms, request), one.values, other.values, strict=True)
+        changed = [(to, values) for to, *values in columns if values[0] is not values[1]]
+        with tolerated(Exception, Overran), self._alone():  # a `through` is the user's code
+            return all(
+                len({pickle.dumps(value if value is OMITTED else to(value)) for value in values})
+                == 1
+                for to, values in changed
+            )
+        return False
+
+    def _load_converters(self, request: Request) -> None:
+        """Imports what the conventions name, before the port's own modules could hide it."""
+        for text in request.conventions.converters:
+            self._load(text, request.conventions.folder)
 
     def _converters(self, forms: Sequence[Form], request: Request) -> list[Callable[[Value], Any]]:
         conventions = request.conventions
