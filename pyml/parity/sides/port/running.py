@@ -182,11 +182,8 @@ class Port:
         columns = zip(self._converters(one.forms, request), one.values, other.values, strict=True)
         changed = [(to, values) for to, *values in columns if values[0] is not values[1]]
         with tolerated(Exception, Overran), self._alone():  # a `through` is the user's code
-            return all(
-                len({pickle.dumps(value if value is OMITTED else to(value)) for value in values})
-                == 1
-                for to, values in changed
-            )
+            given = ([v if v is OMITTED else to(v) for v in values] for to, values in changed)
+            return all(pickle.dumps(first) == pickle.dumps(second) for first, second in given)
         return False
 
     def _load_converters(self, request: Request) -> None:
