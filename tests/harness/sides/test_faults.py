@@ -140,6 +140,25 @@ def test_an_original_that_reads_the_clock_is_inconclusive():
     assert "disagrees with itself" in run("@(x) x + mod(time(), 1)").reason
 
 
+@pytest.mark.parametrize(
+    ("setup", "body"),
+    [
+        ("G.n = 3;", "y = G.n * x; G.n += 1;"),
+        ("G = 1; n = 3;", "y = evalin('base', 'G * n') * x; assignin('base', 'n', 4); G = 2;"),
+        ("G = containers.Map('n', 3);", "y = G('n') * x; G('n') = 4;"),
+        ("G = fopen('n.txt');", "y = str2double(fgetl(G)) * x;"),
+    ],
+    ids=["a global", "the base workspace", "a handle", "an open file"],
+)
+def test_every_case_starts_from_the_set_up(write, tmp_path, monkeypatch, setup, body):
+    write("n.txt", "3\n4\n")
+    monkeypatch.chdir(tmp_path)
+    original = function(write, f"global G\n{body}")
+    options = {"examples": [(k,) for k in range(1, 12)], "setup": f"global G; {setup}"}
+    assert "keeps state" in run(original, lambda x: 3 * x, None, **options).reason
+    assert run(original, lambda x: 4 * x, None, **options).verdict == "differ"
+
+
 def test_set_up_does_not_outlive_its_pair():
     setup = "global K; K = 3; FACTOR = 2;"
     assert run("@(x) FACTOR * x", lambda x: 2 * x, setup=setup).verdict == "agree"

@@ -40,6 +40,7 @@ function [reply, home] = pyml_open(request, home)
     builtin('addpath', home.copy{:});
   end
   pyml_setup(request, home);
+  home.set_up = pyml_variables();
   home.user = builtin('path');
   if ~shadows
     home.visible = home.user;

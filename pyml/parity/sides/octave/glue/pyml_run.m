@@ -198,6 +198,10 @@ function forget(request, home)
   end
   if ~isempty(builtin('who', 'global'))
     builtin('evalin', 'base', 'builtin(''clear'', ''-global'')');
-    pyml_setup(request, home);
+    if isempty(home.set_up) || ~isempty(request.stateful)  % it may have filled a persistent too
+      pyml_setup(request, home);
+    else
+      pyml_variables(home.set_up);
+    end
   end
 end
