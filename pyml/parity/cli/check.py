@@ -116,7 +116,7 @@ def check(
         tracks=bool(file) or changed or watch,
         hands_over=keep or pdb,
     )
-    with WorkerPool(jobs) as pool:
+    with WorkerPool(jobs, expects_more=watch) as pool:
         suite = Suite(settings, pool, json_file, html_file)
         pairs = [] if watch else read_pairs()
         status = suite.watch(read_pairs, file) if watch else suite.run(pairs, changed)

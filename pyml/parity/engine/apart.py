@@ -75,7 +75,8 @@ def _supervise(pipe: Connection, jobs: int | None, log_level: int) -> None:
         if pipe.poll():
             raise EOFError
 
-    with WorkerPool(jobs) as pool, contextlib.suppress(EOFError, ConnectionError):
+    pool = WorkerPool(jobs, expects_more=True)
+    with pool, contextlib.suppress(EOFError, ConnectionError):
         for pairs, settings, task in iter(pipe.recv, None):
             for finished in pool.run(pairs, settings, stop_if_told, task):
                 pipe.send(finished)

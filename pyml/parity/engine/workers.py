@@ -86,9 +86,13 @@ class _Done(NamedTuple):
 
 
 class WorkerPool:
-    """Workers that stay warm, each with its Octave, until the pool is closed."""
+    """Workers that stay warm, each with its Octave, until the pool is closed.
 
-    def __init__(self, jobs: int | None = None) -> None:
+    One that `expects_more` runs has a successor ready for a spent worker, though no pair waits yet.
+    """
+
+    def __init__(self, jobs: int | None = None, expects_more: bool = False) -> None:
+        self._expects_more = expects_more
         self._size = jobs or min(os.cpu_count() or 1, 8)
         # Forking is quicker, but Windows lacks it and the libraries of macOS do not survive it.
         self._forks = sys.platform == "linux" and hasattr(os, "fork")
@@ -149,7 +153,7 @@ class WorkerPool:
         if progress:
             progress(job.pair)
         if done := worker.collect(progress):
-            if done.is_spent and waiting and self._forks:
+            if done.is_spent and (waiting or self._expects_more) and self._forks:
                 self._succeed(worker, done.octave, needs_octave=not job.settings.replay)
             elif done.is_spent:
                 self._dismiss([worker])

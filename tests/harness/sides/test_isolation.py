@@ -76,7 +76,10 @@ def test_a_library_whose_settings_are_unknown_serves_one_pair(write, tmp_path, m
         assert [result.verdict for _, result in pool.run(pairs, SETTINGS)] == ["agree", "differ"]
 
 
-def test_spent_workers_pass_one_octave_on_and_leave_nothing(write, tmp_path, monkeypatch):
+@pytest.mark.parametrize("one_at_a_time", [False, True])
+def test_spent_workers_pass_one_octave_on_and_leave_nothing(
+    write, tmp_path, monkeypatch, one_at_a_time
+):
     write("site-packages/arrays.py", "")
     write("uses.py", "import arrays\nf = lambda: 0")
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
@@ -86,8 +89,9 @@ def test_spent_workers_pass_one_octave_on_and_leave_nothing(write, tmp_path, mon
     originals = [*["@() getpid()"] * 3, "ends.m", "@() 0", "@() 1"]
     pairs = [Pair("p", original, "uses.py:f", "", folder=tmp_path) for original in originals]
     before = set(psutil.Process().children())
-    with WorkerPool(1) as pool:
-        results = [result for _, result in pool.run(pairs, Settings(seed=1))]
+    runs = [[pair] for pair in pairs] if one_at_a_time else [pairs]
+    with WorkerPool(1, expects_more=one_at_a_time) as pool:
+        results = [result for run in runs for _, result in pool.run(run, Settings(seed=1))]
     first, second, third = (int(result.counterexample.octave) for result in results[:3])
     assert first != second == third
     assert [result.verdict for result in results[3:]] == ["error", "agree", "differ"]
