@@ -1,5 +1,6 @@
 """The verdict: whether a difference stands, or else whether enough was seen to say "agree"."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,7 +34,10 @@ def _weigh(check: Check, findings: Findings) -> Findings:
         return replace(findings, reason=waiting_for(unwritten))
     witnesses = [found.ruling.trial for found in findings.differences[:1]]
     findings = findings.with_notes(*meter.notes()) if meter and not witnesses else findings
-    reason = ready.contradiction(witnesses or findings.searched.agreed, bool(witnesses))
+    reason = ""
+    # A pass waits for this, but a difference that has been found outlives the budget.
+    with steps.attempt("running the original again") if witnesses else contextlib.nullcontext():
+        reason = ready.contradiction(witnesses or findings.searched.agreed, bool(witnesses))
     # A port that raises differs, however unsteady its original is.
     if witnesses and (not reason or witnesses[0].port.error):
         return replace(findings, verdict="differ")

@@ -56,6 +56,21 @@ def test_a_difference_outlives_the_budget(monkeypatch):
     assert "Not finished: explaining" in str(result)
 
 
+@pytest.mark.parametrize(
+    ("port", "verdict"),
+    [("3 * x", "differ"), ("x.missing", "differ"), ("2 * x", "inconclusive")],
+)
+def test_only_a_difference_stands_with_no_time_to_run_the_original_again(
+    monkeypatch, port, verdict
+):
+    monkeypatch.setattr(
+        "pyml.parity.engine.prepare.disagreement_with_itself", raising(OutOfBudget())
+    )
+    result = check("@(x) 2 * x", f"lambda x: {port}", "x", seed=1, cases=30)
+    assert result.verdict == verdict
+    assert ("Not finished: running the original again" in str(result)) == (verdict == "differ")
+
+
 def test_the_rerun_line_fails_for_as_long_as_its_witness_does(pyml, write):
     """The literal that led the search to the bug is gone from the second port; the bug is not."""
     command = ("check", "@(x) x", "port.py:f", "--inputs", "x", "--cases", 200, "--seed", 1)
