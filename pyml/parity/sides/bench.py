@@ -115,7 +115,8 @@ class Bench:
 
         Raises Stalled on a hang.
         """
-        return self.split(cases, self.port.run(cases, self._for_port(channels, True)), None)
+        request = self._for_port(channels, may_hang=True)
+        return self.split(cases, self.port.run(cases, request), None)
 
     def _for_port(self, channels: Sequence[Channel], may_hang: bool = False) -> Request:
         request = self.request.watching(*channels, *self.port_channels)

@@ -59,7 +59,7 @@ function values = pieces(flat, shapes)
 end
 
 function values = structs(names, items, shapes)
-  % A 1x1 struct is made by a built-in function alone, which is ten times as quick.
+  % A 1x1 struct is made by a built-in function alone, which spares a call of interpreted code.
   values = cell(size(names));
   scalar = all(shapes == 1, 1) & ~cellfun('isempty', names);
   if any(scalar)

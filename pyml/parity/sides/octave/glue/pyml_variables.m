@@ -1,6 +1,6 @@
 function held = pyml_variables(held)
   % Without an argument, it gives the base workspace and the globals. With one, it puts them back.
-  % That takes a hundredth of the time of running the set-up code again, which changes folder twice.
+  % That is quicker than running the set-up code again, which changes folder twice.
   % It gives [] if the variables are not the whole state: a handle, a file or a figure may be in use.
   if nargin
     pyml_set_globals(held.globals);
